@@ -1,0 +1,69 @@
+// An effect blends `from` into `to` as progress goes from 0 to 1.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace stillframe {
+
+enum class ScalarType : std::uint8_t { real, integer, boolean };
+
+/// One `uniform` of an effect.
+struct Parameter {
+    std::string_view name{};
+    ScalarType type = ScalarType::real;
+    std::uint32_t components = 1; ///< 1 to 4.
+    std::uint32_t offset = 0;     ///< In bytes, within the effect's parameter block.
+    std::array<double, 4> default_value{};
+};
+
+/// The most bytes that an effect's parameters may fill.
+inline constexpr std::uint32_t max_parameter_bytes = 1024;
+
+/// What the effect compiler makes of a GL Transitions file.
+struct CompiledEffect {
+    std::string_view name{};
+    std::uint64_t hash = 0; ///< Of the code. Effects with equal hashes share their pipelines.
+    std::span<const Parameter> parameters{};
+    std::span<const std::uint32_t> spirv{};
+};
+
+/// Immutable, and safe to share between threads.
+using Effect = std::shared_ptr<const CompiledEffect>;
+
+/// A number, a flag or a vector. One number serves all components of a vector parameter.
+struct Value {
+    Value(double x = 0) : numbers{x, x, x, x}, count(1) {}
+    Value(double x, double y) : numbers{x, y}, count(2) {}
+    Value(double x, double y, double z) : numbers{x, y, z}, count(3) {}
+    Value(double x, double y, double z, double w) : numbers{x, y, z, w}, count(4) {}
+
+    std::array<double, 4> numbers;
+    std::uint32_t count;
+};
+
+/// A value for the parameter called `name`: `{"origin", {0.3, 0.6}}`.
+struct Setting {
+    std::string name{};
+    Value value{};
+};
+
+/// The built-in effects. They live for ever; these calls suit any thread and neither block nor allocate.
+namespace effects {
+
+Effect fade();
+Effect iris();
+Effect shatter();
+
+/// In alphabetical order.
+std::span<const CompiledEffect> all();
+
+/// Null if no built-in effect has that name.
+Effect find(std::string_view name);
+
+} // namespace effects
+} // namespace stillframe

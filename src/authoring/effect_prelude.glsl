@@ -1,0 +1,59 @@
+// What an effect in the GL Transitions v1 format can rely on. It follows render/shaders/srgb.glsl and precedes the
+// effect's source. The format reserves names that start with an underscore.
+
+// Whether a texture gives linear light, and whether the target wants it. Effects see display-encoded values.
+layout(constant_id = 0) const bool _encodeFrom = false;
+layout(constant_id = 1) const bool _encodeTo = false;
+layout(constant_id = 2) const bool _decodeOutput = false;
+
+// These mirror EndUniforms and DrawUniforms in render/seam.hpp. Binding 1 is the effect's parameter block.
+struct _End {
+    vec4 toTexture; // Scale and offset from uv to texture coordinates.
+    vec4 texels;    // The lowest and highest texture coordinates that stay inside the picture.
+    vec4 shown;     // The lowest and highest uv that show the picture.
+    vec4 color;     // Shown everywhere else.
+    vec4 alpha;     // Scale and offset, in x and y.
+};
+
+layout(std140, set = 0, binding = 0) uniform _Draw {
+    vec4 toUv; // Scale and offset from pixels to uv.
+    vec4 frame; // Progress, ratio, and the size of one pixel in uv.
+    _End from;
+    _End to;
+} _draw;
+
+layout(set = 0, binding = 2) uniform sampler2D _from;
+layout(set = 0, binding = 3) uniform sampler2D _to;
+layout(location = 0) out vec4 _output;
+
+float progress = _draw.frame.x;
+float ratio = _draw.frame.y;
+// Not part of the format: built-in effects use it to anti-alias.
+vec2 _pixel = _draw.frame.zw;
+
+vec4 _sampleEnd(sampler2D picture, _End end, bool encode, vec2 uv) {
+    vec4 color = textureLod(picture, clamp(uv * end.toTexture.xy + end.toTexture.zw, end.texels.xy, end.texels.zw), 0.0);
+    color.a = color.a * end.alpha.x + end.alpha.y;
+    if (encode) {
+        color.rgb = _srgbEncode(color.rgb);
+    }
+    bool shown = all(greaterThanEqual(vec4(uv, end.shown.zw), vec4(end.shown.xy, uv)));
+    return shown ? color : end.color;
+}
+
+vec4 getFromColor(vec2 uv) {
+    return _sampleEnd(_from, _draw.from, _encodeFrom, uv);
+}
+
+vec4 getToColor(vec2 uv) {
+    return _sampleEnd(_to, _draw.to, _encodeTo, uv);
+}
+
+vec4 transition(vec2 uv);
+
+void main() {
+    _output = transition(gl_FragCoord.xy * _draw.toUv.xy + _draw.toUv.zw);
+    if (_decodeOutput) {
+        _output.rgb = _srgbDecode(_output.rgb);
+    }
+}

@@ -1,0 +1,40 @@
+// Builds error messages. The core may use only the standard library, and g++ 12 has no <format>.
+#pragma once
+
+#include <stillframe/picture.hpp>
+#include <stillframe/result.hpp>
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+namespace stillframe::base {
+
+inline std::string to_text(std::string_view words) {
+    return std::string(words);
+}
+
+inline std::string to_text(std::integral auto number) {
+    return std::to_string(number);
+}
+
+inline std::string to_text(Size size) {
+    return to_text(size.width) + "x" + to_text(size.height);
+}
+
+inline std::string to_text(const Rect& rect) {
+    return to_text(rect.size()) + " at (" + to_text(rect.x) + ", " + to_text(rect.y) + ")";
+}
+
+template <class Enum>
+    requires requires(Enum value) { name(value); }
+std::string to_text(Enum value) {
+    return name(value);
+}
+
+template <class... Parts>
+Error make_error(ErrorCode code, const Parts&... parts) {
+    return {code, (to_text(parts) + ...)};
+}
+
+} // namespace stillframe::base

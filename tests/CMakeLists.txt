@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# stillframe_test(NAME SOURCE...) makes one GoogleTest program, which CTest runs as one test.
+function(stillframe_test name)
+    stillframe_program(${name} ${ARGN})
+    target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
+    target_link_libraries(${name} PRIVATE GTest::gmock_main rapidcheck)
+    # Tests spend longer compiling than running.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(authoring)
+if(STILLFRAME_MEDIA)
+    add_subdirectory(media)
+endif()
+if(STILLFRAME_VULKAN)
+    add_subdirectory(layer)
+    add_subdirectory(support)
+    add_subdirectory(vulkan)
+endif()
+if(STILLFRAME_APPS)
+    add_subdirectory(cli)
+endif()
