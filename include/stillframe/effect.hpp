@@ -23,6 +23,8 @@ struct Parameter {
 
 /// The most bytes that an effect's parameters may fill.
 inline constexpr std::uint32_t max_parameter_bytes = 1024;
+/// The most `uniform sampler2D`s that an effect may declare.
+inline constexpr std::uint32_t max_effect_textures = 4;
 
 /// What the effect compiler makes of a GL Transitions file.
 struct CompiledEffect {
@@ -30,6 +32,8 @@ struct CompiledEffect {
     std::uint64_t hash = 0; ///< Of the code. Effects with equal hashes share their pipelines.
     std::span<const Parameter> parameters{};
     std::span<const std::uint32_t> spirv{};
+    /// The names of its own textures, which are bound at set 0, bindings 4, 5, ... with their top row first.
+    std::span<const std::string_view> textures{};
 };
 
 /// Immutable, and safe to share between threads.

@@ -1,0 +1,21 @@
+# glslang's package names these targets without looking for them.
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(SPIRV-Tools-link CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+
+set(preamble_files "${PROJECT_SOURCE_DIR}/src/render/shaders/srgb.glsl" "${CMAKE_CURRENT_SOURCE_DIR}/effect_prelude.glsl"
+                   "${CMAKE_CURRENT_SOURCE_DIR}/effect_webgl.glsl")
+file(GLOB helper_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/effects/lib/*.glsl")
+set(embedded_glsl "${CMAKE_CURRENT_BINARY_DIR}/embedded_glsl.cpp")
+add_custom_command(
+    OUTPUT "${embedded_glsl}"
+    COMMAND "${CMAKE_COMMAND}" "-DFILES=${preamble_files}" "-DHELPERS=${helper_files}" "-DOUTPUT=${embedded_glsl}"
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_glsl.cmake"
+    DEPENDS embed_glsl.cmake ${preamble_files} ${helper_files}
+    COMMENT "Embedding the effect prelude and helpers"
+    VERBATIM)
+
+# glslang is built without RTTI, so a class that derives from one of its own has to be too.
+stillframe_library(authoring CORE compile_effect.cpp dialect.cpp glslang.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
+target_link_libraries(stillframe_authoring PRIVATE glslang::glslang glslang::SPIRV
+                                                   glslang::glslang-default-resource-limits)

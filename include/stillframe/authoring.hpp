@@ -1,0 +1,26 @@
+// Compiles effects while the program runs. Link stillframe::authoring; the built-in effects do not need it.
+#pragma once
+
+#include <stillframe/effect.hpp>
+#include <stillframe/result.hpp>
+
+#include <cstddef>
+#include <string_view>
+
+namespace stillframe {
+
+/// The longest source that `compile_effect` accepts.
+inline constexpr std::size_t max_effect_source_bytes = std::size_t{256} * 1024;
+
+/// Compiles `source`, which is in the GL Transitions v1 format, to an effect called `name`.
+///
+/// Parameters are `float`, `int`, `bool` or vectors of those, and take their defaults from comments, as in
+/// `uniform vec2 origin; // = vec2(0.5)`. `#include "lib/NAME.glsl"` gives the helpers of the built-in effects, which
+/// are part of the library: no file is opened.
+///
+/// Fails with ErrorCode::shader and lines of the form `file:line: what`, where `file` defaults to `name`.
+/// The effect owns copies of all that it needs. Suits any thread, but takes tens of milliseconds or more, so keep it
+/// off the frame path. A shader is code: compile only sources that you would run.
+Result<Effect> compile_effect(std::string_view name, std::string_view source, std::string_view file = {});
+
+} // namespace stillframe

@@ -1,0 +1,87 @@
+#include "authoring/tokens.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace stillframe::authoring {
+namespace {
+
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+bool is_word_part(char c) {
+    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool starts_with_line_end(std::string_view text) {
+    return text.starts_with('\n') || (text.starts_with('\r') && !text.starts_with("\r\n"));
+}
+
+std::size_t number_length(std::string_view text) {
+    std::size_t length = 1;
+    for (; length < text.size(); ++length) {
+        const char c = text[length];
+        const bool signs_exponent = (c == '+' || c == '-') && (text[length - 1] == 'e' || text[length - 1] == 'E');
+        if (!is_word_part(c) && c != '.' && !signs_exponent) {
+            break;
+        }
+    }
+    return length;
+}
+
+Token first_token(std::string_view text) {
+    if (text.starts_with("//")) {
+        return {Token::Kind::comment, text.substr(0, text.find_first_of("\r\n"))};
+    }
+    if (text.starts_with("/*")) {
+        const std::size_t end = text.find("*/", 2);
+        return {Token::Kind::comment, end == std::string_view::npos ? text : text.substr(0, end + 2)};
+    }
+    if (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1]))) {
+        return {Token::Kind::number, text.substr(0, number_length(text))};
+    }
+    if (is_word_part(text[0])) {
+        return {Token::Kind::word, {text.begin(), std::ranges::find_if_not(text, is_word_part)}};
+    }
+    return {Token::Kind::symbol, text.substr(0, 1)};
+}
+
+} // namespace
+
+std::vector<Token> tokenize(std::string_view source) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    constexpr std::string_view white_space = " \t\v\f\r\n";
+    if (source.starts_with(byte_order_mark)) {
+        source.remove_prefix(byte_order_mark.size());
+    }
+
+    std::vector<Token> tokens;
+    int line = 1;
+    bool in_directive = false;
+    while (!source.empty()) {
+        std::size_t length = 1;
+        if (white_space.find(source[0]) == std::string_view::npos) {
+            Token token = first_token(source);
+            in_directive = in_directive || token.text == "#";
+            token.line = line;
+            token.in_directive = in_directive;
+            tokens.push_back(token);
+            length = token.text.size();
+        } else if (in_directive && starts_with_line_end(source)) {
+            in_directive = tokens.back().text == "\\" && tokens.back().line == line;
+        }
+        for (; length > 0; --length) {
+            line += starts_with_line_end(source) ? 1 : 0;
+            source.remove_prefix(1);
+        }
+    }
+    return tokens;
+}
+
+Error error_at(std::string_view file, int line, std::string_view what) {
+    return base::make_error(ErrorCode::shader, file, ":", line, ": ", what);
+}
+
+} // namespace stillframe::authoring
