@@ -36,12 +36,12 @@ Registry<Device> devices;
 /// Takes this layer's link off the chain that the loader put among the create info's extensions.
 template <class Info>
 auto take_link(const void* chain, VkStructureType type) {
-    auto* info = static_cast<Info*>(const_cast<void*>(chain));
+    const auto* info = static_cast<const Info*>(chain);
     while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-        info = static_cast<Info*>(const_cast<void*>(info->pNext));
+        info = static_cast<const Info*>(info->pNext);
     }
     const auto link = *info->u.pLayerInfo;
-    info->u.pLayerInfo = link.pNext;
+    const_cast<Info*>(info)->u.pLayerInfo = link.pNext;
     return link;
 }
 

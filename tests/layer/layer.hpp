@@ -16,7 +16,9 @@
 #define NEXT(owner, function) reinterpret_cast<PFN_##function>((owner).next(#function))
 /// An entry of a Hook table.
 #define HOOK(function, replacement)                                                                                    \
-    Hook { #function, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##function>(replacement)) }
+    Hook {                                                                                                             \
+        #function, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##function>(replacement))                      \
+    }
 
 namespace layer {
 

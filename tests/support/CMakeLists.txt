@@ -18,5 +18,5 @@ target_compile_definitions(stillframe_test_support
 target_link_libraries(stillframe_test_support PUBLIC stillframe_host GTest::gtest)
 add_dependencies(stillframe_test_support stillframe_discrete_layer)
 
-stillframe_test(support_tests validation_test.cpp)
+stillframe_test(support_tests rig_test.cpp validation_test.cpp)
 target_link_libraries(support_tests PRIVATE stillframe_test_support)

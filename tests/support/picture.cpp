@@ -53,8 +53,8 @@ std::string describe(std::span<const std::byte> pixel) {
 
 } // namespace
 
-Picture::Picture(stillframe::Size size_, std::uint32_t pixel_bytes_)
-    : size(size_), pixel_bytes(pixel_bytes_), bytes(std::size_t{size.width} * size.height * pixel_bytes) {}
+Picture::Picture(stillframe::Size dimensions, std::uint32_t bytes_each)
+    : size(dimensions), pixel_bytes(bytes_each), bytes(std::size_t{size.width} * size.height * pixel_bytes) {}
 
 Picture::Picture(const stillframe::PixelView& view)
     : Picture(view.layout.size, stillframe::bytes_per_pixel(view.layout.format)) {

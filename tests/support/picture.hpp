@@ -19,7 +19,7 @@ using Rgba = std::array<std::uint8_t, 4>;
 struct Picture {
     Picture() = default;
     /// All zeros.
-    explicit Picture(stillframe::Size size_, std::uint32_t pixel_bytes_ = 4);
+    explicit Picture(stillframe::Size dimensions, std::uint32_t bytes_each = 4);
     /// Copies the rows of a result's first plane, by the pitch that it reports.
     Picture(const stillframe::PixelView& view);
     Picture(const stillframe::Pixels& pixels) : Picture(pixels.view()) {}

@@ -86,16 +86,25 @@ protected:
 
     Validation() : GpuTest(test::setups::non_coherent) {}
 
-    void wait_for_fence() {
-        ASSERT_EQ(vkWaitForFences(device.handle(), 1, fence.address(), VK_TRUE, UINT64_MAX), VK_SUCCESS);
-        vkResetFences(device.handle(), 1, fence.address());
-    }
-
-    void poll_fence() {
-        while (vkGetFenceStatus(device.handle(), fence) == VK_NOT_READY) {
+    void poll(VkFence awaited) {
+        while (vkGetFenceStatus(device.handle(), awaited) == VK_NOT_READY) {
             std::this_thread::yield();
         }
-        vkResetFences(device.handle(), 1, fence.address());
+        vkResetFences(device.handle(), 1, &awaited);
+    }
+
+    host::Owned<VkDeviceMemory, vkFreeMemory> cached_memory() const {
+        return {device,
+                vkAllocateMemory,
+                {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                 .allocationSize = size,
+                 .memoryTypeIndex = device.memory_type(~0U, VK_MEMORY_PROPERTY_HOST_CACHED_BIT)}};
+    }
+
+    std::span<std::byte> map(VkDeviceMemory memory) const {
+        void* mapped = nullptr;
+        host::require(vkMapMemory(device.handle(), memory, 0, size, 0, &mapped), "vkMapMemory");
+        return {static_cast<std::byte*>(mapped), size};
     }
 
     host::Buffer snapshot{device, size, usage, Memory::device};
@@ -103,6 +112,7 @@ protected:
     host::Owned<VkSemaphore, vkDestroySemaphore> semaphore{
         device, vkCreateSemaphore, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
     host::Owned<VkFence, vkDestroyFence> fence{device, vkCreateFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}};
+    host::Owned<VkFence, vkDestroyFence> written{device, vkCreateFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}};
     Lane graphics{device, device.queue()};
     Lane transfer{device, device.transfer_queue()};
 
@@ -136,20 +146,24 @@ TEST_F(Validation, SeesAHazardAcrossAnEmptySubmit) {
 
 TEST_F(Validation, SeesAHazardBetweenTheQueues) {
     graphics.submit(write);
-    EXPECT_THAT(failures_of([&] { transfer.submit(read); }), Contains(HasSubstr("SYNC-HAZARD-")));
+    EXPECT_THAT(failures_of([&] { transfer.submit(read); }), Contains(HasSubstr("SYNC-HAZARD-READ-RACING-WRITE")));
 }
 
 TEST_F(Validation, SeesAnOverwriteDuringATransfer) {
-    graphics.submit(write, {.signal = semaphore});
-    transfer.submit(read, {.wait = semaphore});
-    EXPECT_THAT(failures_of([&] { graphics.submit(write); }), Contains(HasSubstr("SYNC-HAZARD-")));
+    graphics.submit(write, {.fence = written});
+    poll(written);
+    transfer.submit(read);
+    EXPECT_THAT(failures_of([&] { graphics.submit(write); }), Contains(HasSubstr("SYNC-HAZARD-WRITE-RACING-READ")));
 }
 
+// The layer of Debian 12 copies all unfinished accesses across a semaphore, and takes the copies for races until it has
+// seen a fence of the signalling queue. So these two wait for that fence too.
 TEST_F(Validation, AcceptsASemaphoreBetweenTheQueues) {
     for (int round = 0; round < 3; ++round) {
-        graphics.submit(write, {.signal = semaphore});
+        graphics.submit(write, {.signal = semaphore, .fence = written});
         transfer.submit(read, {.wait = semaphore, .fence = fence});
-        poll_fence();
+        poll(written);
+        poll(fence);
     }
     result.invalidate();
     EXPECT_THAT(result.bytes(), Each(std::byte{7}));
@@ -158,9 +172,10 @@ TEST_F(Validation, AcceptsASemaphoreBetweenTheQueues) {
 TEST_F(Validation, AcceptsASemaphoreFromAnEmptySubmit) {
     for (int round = 0; round < 3; ++round) {
         graphics.submit(write);
-        graphics.submit({}, {.signal = semaphore});
+        graphics.submit({}, {.signal = semaphore, .fence = written});
         transfer.submit(read, {.wait = semaphore, .fence = fence});
-        poll_fence();
+        poll(written);
+        poll(fence);
     }
     result.invalidate();
     EXPECT_THAT(result.bytes(), Each(std::byte{7}));
@@ -169,18 +184,18 @@ TEST_F(Validation, AcceptsASemaphoreFromAnEmptySubmit) {
 TEST_F(Validation, AcceptsAFenceFromAnEmptySubmit) {
     graphics.submit(write);
     graphics.submit({}, {.fence = fence});
-    poll_fence();
+    poll(fence);
     transfer.submit(read, {.fence = fence});
-    wait_for_fence();
+    poll(fence);
     graphics.submit(write);
 }
 
 TEST_F(Validation, AcceptsAFenceFromNoBatch) {
     graphics.submit(write);
     graphics.submit_no_batch(fence);
-    poll_fence();
+    poll(fence);
     transfer.submit(read, {.fence = fence});
-    wait_for_fence();
+    poll(fence);
     graphics.submit(write);
 }
 
@@ -198,13 +213,8 @@ TEST_F(Validation, SeesAShaderStageOnTheTransferQueue) {
 }
 
 TEST_F(Validation, SeesAnInvalidateOffTheAtomBoundary) {
-    const host::Owned<VkDeviceMemory, vkFreeMemory> memory(
-        device, vkAllocateMemory,
-        {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-         .allocationSize = size,
-         .memoryTypeIndex = device.memory_type(~0U, VK_MEMORY_PROPERTY_HOST_CACHED_BIT)});
-    void* mapped = nullptr;
-    ASSERT_EQ(vkMapMemory(device.handle(), memory, 0, size, 0, &mapped), VK_SUCCESS);
+    const auto memory = cached_memory();
+    map(memory);
     const VkMappedMemoryRange range{
         .sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory, .offset = 64, .size = 256};
     EXPECT_THAT(failures_of([&] { vkInvalidateMappedMemoryRanges(device.handle(), 1, &range); }),
@@ -214,10 +224,27 @@ TEST_F(Validation, SeesAnInvalidateOffTheAtomBoundary) {
 TEST_F(Validation, CachedMemoryIsStaleUntilItIsInvalidated) {
     graphics.submit(write, {.signal = semaphore});
     transfer.submit(read, {.wait = semaphore, .fence = fence});
-    wait_for_fence();
+    poll(fence);
     EXPECT_EQ(std::ranges::count(result.bytes(), std::byte{7}), 0);
     result.invalidate();
     EXPECT_THAT(result.bytes(), Each(std::byte{7}));
+}
+
+TEST_F(Validation, CachedMemoryKeepsWritesBackUntilItIsFlushed) {
+    const auto memory = cached_memory();
+    const auto bytes = map(memory);
+    const auto range = [&](VkDeviceSize length) {
+        return VkMappedMemoryRange{.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory, .size = length};
+    };
+    const VkMappedMemoryRange all = range(VK_WHOLE_SIZE);
+    const VkMappedMemoryRange half = range(size / 2);
+    std::ranges::fill(bytes, std::byte{1});
+    vkFlushMappedMemoryRanges(device.handle(), 1, &all);
+    std::ranges::fill(bytes, std::byte{2});
+    vkFlushMappedMemoryRanges(device.handle(), 1, &half);
+    vkInvalidateMappedMemoryRanges(device.handle(), 1, &all);
+    EXPECT_THAT(bytes.first(size / 2), Each(std::byte{2}));
+    EXPECT_THAT(bytes.last(size / 2), Each(std::byte{1}));
 }
 
 TEST_F(Validation, AcceptsEachQueueOnItsOwnThread) {
