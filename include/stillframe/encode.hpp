@@ -49,7 +49,7 @@ struct EncodeOptions {
 /// Blocks and allocates. Any thread.
 Result<std::vector<std::byte>> encode(const PixelView& pixels, FileType type, const EncodeOptions& options = {});
 
-/// Encodes by the extension, and writes the file whole or not at all. Blocks until it is on the disk. Any thread.
+/// Encodes by the extension, and writes the file whole or not at all. Blocks. Any thread.
 Status write_picture(const PixelView& pixels, PathRef path, const EncodeOptions& options = {});
 
 } // namespace stillframe
