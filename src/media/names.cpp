@@ -21,7 +21,9 @@ bool has_extension(std::string_view path, std::string_view extension) {
            std::ranges::equal(path.substr(path.size() - extension.size()), extension, {}, lower);
 }
 
-Result<std::string> expand(std::string_view pattern, std::uint64_t index) {
+} // namespace
+
+Result<std::string> numbered_path(std::string_view pattern, std::uint64_t index) {
     constexpr std::size_t most_digits = 20;
     const Error malformed = Error::fixed(
         ErrorCode::invalid_argument,
@@ -54,8 +56,6 @@ Result<std::string> expand(std::string_view pattern, std::uint64_t index) {
     }
     return path;
 }
-
-} // namespace
 
 std::optional<FileType> picture_type(std::string_view path) {
     if (has_extension(path, ".png")) {
@@ -128,7 +128,7 @@ bool is_video_path(PathRef path) {
 }
 
 Result<std::string> sequence_path(PathRef pattern, std::uint64_t index) {
-    Result<std::string> path = media::guarded([&] { return media::expand(pattern.text(), index); });
+    Result<std::string> path = media::guarded([&] { return media::numbered_path(pattern.text(), index); });
     return path ? path : media::naming("number", pattern.text(), path).error();
 }
 

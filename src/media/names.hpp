@@ -26,6 +26,9 @@ Result<FileType> check_picture_name(std::string_view path);
 /// All after the last slash.
 std::string_view file_name(std::string_view path);
 
+/// As `sequence_path`.
+Result<std::string> numbered_path(std::string_view pattern, std::uint64_t index);
+
 /// `path` with the time before its extension, and `attempt` too from 2 on.
 std::string dated_path(std::string_view path, std::chrono::system_clock::time_point time, std::uint64_t attempt);
 

@@ -18,7 +18,7 @@ namespace stillframe {
 namespace media {
 
 /// What a Saver shares with the reads that are on their way to it.
-class SaveQueue {
+class SaveQueue : public std::enable_shared_from_this<SaveQueue> {
 public:
     /// Jobs are reused, and keep the memory of their path.
     struct Job {
@@ -198,7 +198,7 @@ ReadRequest Saver::to(PathRef path, SaveOptions options) {
     // The worker reports an unknown extension, as it does every other failure.
     ReadRequest request = picture_request(media::picture_type(path.text()).value_or(FileType::png), options);
     if (media::SaveQueue::Job* job = queue_->open(path.text(), options)) {
-        request.on_done = media::Ticket(queue_, job);
+        request.on_done = media::Ticket(*queue_, job);
     }
     return request;
 }

@@ -13,7 +13,7 @@ namespace stillframe::media {
 template <class Owner, class... Keys>
 class Ticket {
 public:
-    explicit Ticket(std::shared_ptr<Owner> owner, Keys... keys) : owner_(std::move(owner)), keys_(keys...) {}
+    explicit Ticket(Owner& owner, Keys... keys) : owner_(owner.shared_from_this()), keys_(keys...) {}
     Ticket(Ticket&&) noexcept = default;
     Ticket& operator=(Ticket&&) = delete;
     ~Ticket() {

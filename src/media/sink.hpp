@@ -1,0 +1,48 @@
+// Where a recording's frames go. Errors give the cause; callers add the file's name.
+#pragma once
+
+#include "media/names.hpp"
+
+#include <stillframe/recorder.hpp>
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+namespace stillframe::media {
+
+/// Made on the host's thread, and then used by the recording's. Destroying it without `close` abandons what is not
+/// yet a file.
+class Sink {
+public:
+    /// What to ask the GPU for.
+    struct Wish {
+        Output output = Output::automatic;
+        Alpha alpha = Alpha::opaque;
+        Size size{};
+    };
+
+    Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink& operator=(const Sink&) = delete;
+    virtual ~Sink() = default;
+
+    /// May change with each `write`.
+    virtual Wish wish() const = 0;
+    virtual Status write(Pixels pixels) = 0;
+    /// Called several times a second while there are no frames.
+    virtual Status tend() { return {}; }
+    virtual Status close() { return {}; }
+};
+
+inline Error cancellation() {
+    return Error::fixed(ErrorCode::closed, "it was cancelled");
+}
+
+/// `options` has its defaults filled in. Setting `abandoned`, which must outlive the sink, ends any wait for ffmpeg.
+Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
+                                         const std::atomic<bool>& abandoned);
+
+Result<std::unique_ptr<Sink>> open_sequence(const std::string& pattern, const RecorderOptions& options);
+
+} // namespace stillframe::media
