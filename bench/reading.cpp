@@ -1,0 +1,342 @@
+// T3 to T7: reading a target back.
+#include "loop.hpp"
+#include "targets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+namespace sf = stillframe;
+
+constexpr double mib = 1 << 20;
+
+/// The library on its default route comes first.
+Readers library_readers(Scene& scene) {
+    Readers readers;
+    for (const Route route : all_routes(scene.device())) {
+        readers.push_back(std::make_unique<LibraryReader>(scene, route));
+    }
+    return readers;
+}
+
+Readers all_readers(const Bench& bench, Scene& scene) {
+    Readers readers = library_readers(scene);
+    readers.push_back(make_blocking(scene));
+    readers.push_back(make_ring(scene));
+    readers.push_back(make_mapped_ring(scene));
+    if (bench.peer != nullptr) {
+        bench.peer->add_readers(scene, readers);
+    }
+    return readers;
+}
+
+std::string sized_name(const Reader& reader) {
+    return label(reader.scene().size()) + " " + reader.name();
+}
+
+/// The lowest median among the readers whose name starts with `name`; infinite if there is none.
+double best(const Readers& readers, const std::vector<Samples>& samples, std::string_view name) {
+    double lowest = INFINITY;
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        if (readers[i]->name().starts_with(name)) {
+            lowest = std::min(lowest, samples[i].median());
+        }
+    }
+    return lowest;
+}
+
+/// Both sizes take their turns in the same rounds, since they are compared with each other.
+void read_cpu_time(const Bench& bench, Row& row, bool converting) {
+    const VkFormat format = converting ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM;
+    Scene small(bench.device, bench.sizes[0], format);
+    Scene large(bench.device, bench.sizes[1], format);
+    std::optional<Scene> unconverted;
+    Readers readers;
+    if (converting) {
+        readers.push_back(std::make_unique<LibraryReader>(small, default_route(bench.device)));
+        readers.push_back(std::make_unique<LibraryReader>(large, default_route(bench.device)));
+        readers.push_back(make_ring(unconverted.emplace(bench.device, large.size())));
+    } else {
+        readers = all_readers(bench, small);
+        std::ranges::move(all_readers(bench, large), std::back_inserter(readers));
+    }
+
+    Loop loop(bench.device, row);
+    std::vector<Turn> turns(readers.size());
+    interleave(bench.times(6, 1), readers.size(), [&](std::size_t i) {
+        turns[i].add(
+            loop.run(*readers[i], {.frames = bench.times(18, 3), .warm_up_frames = 4, .pace = Pace::lockstep}));
+    });
+
+    std::map<std::string, double> medians;
+    std::uint64_t allocated = 0;
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        row.add(sized_name(*readers[i]), "ms", turns[i].cpu_ms);
+        medians[sized_name(*readers[i])] = turns[i].cpu_ms.median();
+        if (readers[i]->name().starts_with("stillframe")) {
+            allocated += turns[i].allocations;
+            row.aim(turns[i].allocations == 0, sized_name(*readers[i]) + " allocates");
+        }
+    }
+    const double at_small = medians.at(label(small.size()) + " stillframe");
+    const double at_large = medians.at(label(large.size()) + " stillframe");
+    const double share = at_large / medians.at(label(large.size()) + " ring");
+    row.add("stillframe, growth with 4x the pixels", "x", at_large / at_small);
+    row.add(label(large.size()) + " stillframe / ring", "x", share);
+    row.add("stillframe, allocations on all paths", "", static_cast<double>(allocated));
+    row.aim(at_large <= 2 * at_small + 0.01, fmt::format("grows from {:.3f} to {:.3f} ms", at_small, at_large));
+    row.aim(share <= 0.1, fmt::format("takes {:.2f} of ring's time", share));
+}
+
+void read_latency(const Bench& bench, Row& row, Size size) {
+    Scene scene(bench.device, size);
+    const Readers readers = library_readers(scene);
+    const auto sliced = make_sliced(scene);
+    Loop loop(bench.device, row);
+    std::vector<Turn> turns(readers.size());
+    const auto play_round = [&] {
+        for (std::size_t i = 0; i < readers.size(); ++i) {
+            const std::uint32_t frames = bench.times(i == 0 ? 50 : 10, 1);
+            turns[i].add(loop.run(*readers[i], {.frames = frames, .pace = Pace::sixty_hertz}));
+        }
+    };
+    // One sliced read takes seconds, so it has a single turn, between the others'.
+    play_round();
+    const Turn slow = loop.run(*sliced, {.frames = 1, .pace = Pace::sixty_hertz});
+    play_round();
+
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        row.add(sized_name(*readers[i]), "frames", turns[i].latency_frames);
+    }
+    row.add(sized_name(*sliced), "frames", slow.latency_frames);
+    row.add(sized_name(*readers[0]), "ms", turns[0].latency_ms);
+    row.add(sized_name(*sliced), "ms", slow.latency_ms);
+    const double worst = turns[0].latency_frames.worst();
+    row.add(label(size) + " sliced / stillframe's worst, in frames", "x",
+            slow.latency_frames.worst() / std::max(worst, 1.0));
+    if (size == bench.sizes[0]) {
+        row.aim(worst <= 3, fmt::format("a read took {} frames", worst));
+    }
+}
+
+void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from_start) {
+    Scene scene(bench.device, size);
+    // A frame of a 120 Hz game: long enough to hide a 4K transfer, and a ring's memcpy.
+    const Load load(bench.device, bench.smoke ? 0.2 : 8);
+    BareImageCopy image_copy(scene);
+    Stopwatch stopwatch(bench.device);
+    const Readers readers = all_readers(bench, scene);
+    const auto idle = make_mapped_ring(scene);
+    Loop loop(bench.device, row);
+
+    Plan plan{
+        .frames = bench.times(10, 3), .warm_up_frames = 3, .load = &load, .written_from_start = written_from_start};
+    const auto without_reads = [&] {
+        Plan unread = plan;
+        unread.read = false;
+        return loop.run(*idle, unread).frame_ms;
+    };
+    std::vector<Samples> added(readers.size());
+    std::vector<Samples> frame_ms(readers.size());
+    Samples copy_ms;
+    Samples before = without_reads();
+    Samples unread_ms = before;
+    // Means, since a reader may delay only some frames. The turns on both sides cancel a drift of the GPU's clock.
+    interleave(bench.times(bench.device.is_software() ? 1 : 7, 1), readers.size(), [&](std::size_t i) {
+        const Samples with = loop.run(*readers[i], plan).frame_ms;
+        const Samples after = without_reads();
+        copy_ms.add(image_copy.time_ms(stopwatch, copy_ms.count()));
+        added[i].add(with.mean() - (before.mean() + after.mean()) / 2);
+        frame_ms[i].add(with);
+        unread_ms.add(after);
+        before = after;
+    });
+
+    row.add("frame, with no reader", "ms", unread_ms);
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        row.add("frame, " + readers[i]->name(), "ms", frame_ms[i]);
+    }
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        row.add("added by " + readers[i]->name(), "ms", added[i]);
+    }
+    row.add("bare image copy", "ms", copy_ms);
+
+    const double ours = added[0].median();
+    const double rings = std::min(best(readers, added, "ring"), best(readers, added, "mapped ring"));
+    const double peer = best(readers, added, "libplacebo");
+    row.aim(ours <= rings / 2, fmt::format("adds {:.3f} ms, and the better ring {:.3f} ms", ours, rings));
+    row.aim(ours <= (written_from_start ? peer / 2 : peer + copy_ms.median()),
+            fmt::format("adds {:.3f} ms, and libplacebo {:.3f} ms", ours, peer));
+    if (bench.peer == nullptr) {
+        row.lacking = "libplacebo is missing, so only the rings were compared";
+    }
+}
+
+void throughput(const Bench& bench, Row& row, Size size) {
+    Scene scene(bench.device, size);
+    std::vector<BareDownload> bare;
+    bare.emplace_back(scene, bench.device.queue());
+    if (bench.device.transfer_queue().handle != VK_NULL_HANDLE) {
+        bare.emplace_back(scene, bench.device.transfer_queue());
+    }
+    const Readers readers = all_readers(bench, scene);
+    Loop loop(bench.device, row);
+
+    const std::uint32_t pictures = bench.times(bench.device.is_software() ? 20 : 100, 6);
+    std::vector<Samples> ms(readers.size() + bare.size());
+    interleave(bench.times(5, 1), ms.size(), [&](std::size_t i) {
+        if (i < readers.size()) {
+            ms[i].add(loop.run(*readers[i], {.frames = pictures}).total_ms / pictures);
+        } else {
+            ms[i].add(bare[i - readers.size()].time_ms(pictures));
+            row.verify(bare[i - readers.size()].verify(), "the bare copy");
+        }
+    });
+
+    const auto rate = [&](std::size_t i) { return static_cast<double>(rgba_bytes(size)) / ms[i].median() * 1e-6; };
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        row.add(readers[i]->name(), "GB/s", rate(i));
+    }
+    double bar = 0;
+    for (std::size_t i = readers.size(); i < ms.size(); ++i) {
+        row.add(i == readers.size() ? "bare copy, graphics queue" : "bare copy, transfer queue", "GB/s", rate(i));
+        bar = std::max(bar, rate(i));
+    }
+    row.add("stillframe / the faster bare copy", "x", rate(0) / bar);
+    row.aim(rate(0) >= 0.9 * bar, fmt::format("reaches {:.0f}%", 100 * rate(0) / bar));
+}
+
+/// A consumer that lets go of nothing must meet the cap. These refusals are the only ones that do not miss a row.
+void fill_small_cap(Row& row, Scene& scene) {
+    const std::uint64_t cap = rgba_bytes(scene.size()) * 9 / 2 + (1 << 20);
+    auto gpu = host::require(sf::vulkan::attach(scene.device().host(), {.memory_cap = cap}));
+    host::Frames frames(scene.device());
+    std::vector<sf::Read> held;
+    while (held.size() * rgba_bytes(scene.size()) <= cap) {
+        auto work = gpu.record(frames.begin());
+        const auto read = work.read(scene.target());
+        if (read.error().code() == sf::ErrorCode::memory_cap) {
+            break;
+        }
+        held.push_back(host::require(read));
+        frames.submit();
+        host::require(work.submitted(scene.device().queue().handle));
+        host::require(gpu.drain());
+    }
+    const sf::Counters counters = gpu.counters();
+    row.add(fmt::format("peak under a cap of {:.1f} MiB, letting go of nothing", static_cast<double>(cap) / mib), "MiB",
+            static_cast<double>(counters.peak_read_memory) / mib);
+    row.require(counters.reads_refused == 1 && counters.peak_read_memory <= cap, "a small cap was not kept");
+}
+
+void memory(const Bench& bench, Row& row, Size size) {
+    Scene scene(bench.device, size);
+    LibraryReader reader(scene, default_route(bench.device));
+    sf::vulkan::Gpu& gpu = reader.gpu();
+    host::require(gpu.warm_up_freeze(scene.target()));
+    host::Frames frames(bench.device);
+    Loop loop(bench.device, row);
+    const std::uint32_t stretches = bench.times(100, 3);
+    const std::uint32_t reads = bench.times(100, 10);
+    const auto read_and_freeze = [&] {
+        // Drawing each of 10,000 pictures would double the row's time on a software driver.
+        loop.run(reader, {.frames = reads, .redraw_every = bench.device.is_software() ? 20U : 1U});
+        auto work = gpu.record(frames.begin());
+        host::require(work.freeze(scene.target()));
+        frames.submit();
+        host::require(work.submitted(bench.device.queue().handle));
+        host::require(gpu.drain());
+    };
+
+    // The pools' pages become resident when they are first written.
+    read_and_freeze();
+    read_and_freeze();
+    const sf::Counters before = gpu.counters();
+    const double resident_before = resident_mib();
+    for (std::uint32_t i = 0; i < stretches; ++i) {
+        read_and_freeze();
+    }
+    const sf::Counters after = gpu.counters();
+    const double growth = resident_mib() - resident_before;
+
+    const auto since = [&](std::uint64_t sf::Counters::* counter) {
+        return static_cast<double>(after.*counter) - static_cast<double>(before.*counter);
+    };
+    row.add("reads", "", since(&sf::Counters::reads_done));
+    row.add("freezes", "", since(&sf::Counters::captures));
+    row.add("peak read memory", "MiB", static_cast<double>(after.peak_read_memory) / mib);
+    row.add("still memory", "MiB", static_cast<double>(after.still_memory) / mib);
+    row.add("textures and buffers made meanwhile", "", since(&sf::Counters::allocations));
+    row.add("growth of resident memory", "MiB", growth);
+    row.require(since(&sf::Counters::reads_done) == stretches * reads && after.read_memory_in_use == 0,
+                "reads are unaccounted for");
+    row.require(static_cast<double>(after.peak_read_memory) <= 512 * mib, "the default cap was passed");
+    row.require(since(&sf::Counters::captures) == stretches && after.still_memory == before.still_memory,
+                "stills are not reused");
+    row.require(after.allocations == before.allocations && after.read_memory == before.read_memory, "the pools grew");
+    row.aim(growth <= 1, fmt::format("resident memory grew by {:.1f} MiB", growth));
+    fill_small_cap(row, scene);
+}
+
+} // namespace
+
+void measure_read_cpu_time(const Bench& bench) {
+    for (const bool converting : {false, true}) {
+        bench.run(
+            {.target = "T3",
+             .subject = converting ? "Frame-thread CPU time per read, BGRA to RGBA" : "Frame-thread CPU time per read",
+             .goal = "no growth (4x the pixels take at most 2x the time plus 0.01 ms); at 4K at most 1/10 of "
+                     "ring; no allocation"},
+            [&](Row& row) { read_cpu_time(bench, row, converting); });
+    }
+}
+
+void measure_read_latency(const Bench& bench) {
+    bench.run(
+        {.target = "T4", .subject = "Request to pixels at 60 Hz", .goal = "at 1080p, no read takes over 3 frames"},
+        [&](Row& row) {
+            for (const Size size : bench.sizes) {
+                read_latency(bench, row, size);
+            }
+        });
+}
+
+void measure_added_frame_time(const Bench& bench) {
+    for (const Size size : bench.sizes) {
+        for (const bool from_start : {true, false}) {
+            bench.run({.target = "T5",
+                       .subject = fmt::format("Time added to a GPU-bound frame, {}, target written {}", label(size),
+                                              from_start ? "from its start" : "at its end"),
+                       .goal = from_start ? "at most 1/2 of the best of ring, mapped ring and libplacebo"
+                                          : "at most 1/2 of either ring, and at most libplacebo plus one image copy",
+                       .needs_gpu = true},
+                      [&](Row& row) { added_frame_time(bench, row, size, from_start); });
+        }
+    }
+}
+
+void measure_throughput(const Bench& bench) {
+    for (const Size size : bench.sizes) {
+        bench.run({.target = "T6",
+                   .subject = "Sustained readback, " + label(size),
+                   .goal = "at least 90% of a bare device-to-host copy",
+                   .needs_gpu = true},
+                  [&](Row& row) { throughput(bench, row, size); });
+    }
+}
+
+void measure_memory(const Bench& bench) {
+    for (const Size size : bench.sizes) {
+        bench.run({.target = "T7",
+                   .subject = "Memory, " + label(size),
+                   .goal = "within the cap; stills are reused; over 10,000 reads no pool grows, and the process by at "
+                           "most 1 MiB"},
+                  [&](Row& row) { memory(bench, row, size); });
+    }
+}
+
+} // namespace bench
