@@ -19,7 +19,7 @@ inline constexpr std::size_t max_effect_source_bytes = std::size_t{256} * 1024;
 /// are part of the library: no file is opened.
 ///
 /// Fails with ErrorCode::shader and lines of the form `file:line: what`, where `file` defaults to `name`.
-/// The effect owns copies of all that it needs. Suits any thread, but takes tens of milliseconds or more, so keep it
+/// The effect owns copies of all that it needs. Suits any thread, but blocks for milliseconds, so keep it
 /// off the frame path. A shader is code: compile only sources that you would run.
 Result<Effect> compile_effect(std::string_view name, std::string_view source, std::string_view file = {});
 

@@ -12,7 +12,7 @@ namespace {
 using authoring::Token;
 
 /// glslang recurses once for each operator of an expression, so a huge one would overflow the stack.
-constexpr std::size_t max_statement_tokens = 2000;
+constexpr std::size_t max_statement_tokens = 1000;
 
 /// What the views of a CompiledEffect point into.
 struct OwnedEffect {

@@ -3,6 +3,7 @@
 #include "authoring/embedded_glsl.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace stillframe::authoring {
@@ -26,8 +27,9 @@ constexpr std::string_view later_built_ins =
     "acosh asinh atanh bitCount case cosh determinant fma frexp inverse isinf isnan ldexp modf noise1 noise2 noise3 "
     "noise4 outerProduct round roundEven sinh tanh texture transpose trunc uint";
 
-constexpr std::string_view types = "void bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 "
-                                   "mat4 sampler2D struct";
+constexpr std::string_view value_types =
+    "bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4";
+constexpr std::string_view other_types = "void sampler2D struct";
 
 Words words_of(std::string_view list) {
     Words words;
@@ -42,7 +44,8 @@ Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
     for (const Parameter& parameter : uniforms.parameters) {
         declared.insert(parameter.name);
     }
-    const Words type_names = words_of(types);
+    Words type_names = words_of(value_types);
+    type_names.merge(words_of(other_types));
     for (std::size_t i = 1; i < tokens.size(); ++i) {
         if (type_names.contains(tokens[i - 1].text)) {
             declared.insert(tokens[i].text);
@@ -53,6 +56,45 @@ Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
     names.merge(words_of(later_keywords));
     std::ranges::set_intersection(declared, words_of(later_built_ins), std::inserter(names, names.end()));
     return names;
+}
+
+/// The name of a variable that is declared without a value, and its type.
+using Unset = std::map<const Token*, std::string_view>;
+
+/// `code` starts with the type of `float a, b = f(1, 2), c;`.
+void note_unset(std::span<const Token* const> code, Unset& unset) {
+    int depth = 0;
+    for (std::size_t i = 1; i + 1 < code.size() && code[i]->text != ";" && code[i]->text != "{"; ++i) {
+        depth += static_cast<int>(code[i]->text == "(") - static_cast<int>(code[i]->text == ")");
+        const bool is_name = depth == 0 && code[i]->kind == Token::Kind::word && (i == 1 || code[i - 1]->text == ",");
+        if (is_name && (code[i + 1]->text == "," || code[i + 1]->text == ";")) {
+            unset.emplace(code[i], code[0]->text);
+        }
+    }
+}
+
+/// WebGL starts variables at zero and SPIR-V does not. Arrays and structs are not found.
+Unset find_unset(std::span<const Token> tokens) {
+    const Words precisions = words_of("lowp mediump highp");
+    std::vector<const Token*> code;
+    for (const Token& token : tokens) {
+        if (token.kind != Token::Kind::comment && !token.in_directive && !precisions.contains(token.text)) {
+            code.push_back(&token);
+        }
+    }
+    const Words type_names = words_of(value_types);
+    Unset unset;
+    bool in_struct = false;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+        in_struct = code[i]->text == "struct" || (in_struct && code[i]->text != "}");
+        const std::string_view before = i == 0 ? ";" : code[i - 1]->text;
+        const bool starts_statement =
+            before == ";" || before == "{" || before == "}" || (i >= 2 && code[i - 2]->text == "for");
+        if (starts_statement && !in_struct && type_names.contains(code[i]->text)) {
+            note_unset(std::span(code).subspan(i), unset);
+        }
+    }
+    return unset;
 }
 
 std::string spell(std::string_view word, const Words& renamed) {
@@ -84,6 +126,7 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
             return &token >= &declaration.front() && &token <= &declaration.back();
         });
     };
+    const Unset unset = find_unset(tokens);
     std::string body;
     int line = 1;
     const Token* previous = nullptr;
@@ -100,6 +143,9 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
             body += ' ';
         }
         body += spell(token.text, renamed);
+        if (const auto variable = unset.find(&token); variable != unset.end()) {
+            body.append(" = ").append(variable->second).append("(0)");
+        }
         previous = &token;
     }
     return body + '\n';

@@ -1,0 +1,348 @@
+#include "common/failure.hpp"
+#include "embedded_effects.hpp"
+
+#include <stillframe/authoring.hpp>
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+#include <spirv-tools/libspirv.hpp>
+
+#include <fstream>
+#include <future>
+#include <sstream>
+
+namespace {
+
+using namespace stillframe;
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::ElementsAreArray;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using testing::StartsWith;
+using Numbers = std::vector<double>;
+
+constexpr const char* plain = "\nvec4 transition(vec2 uv) { return getFromColor(uv); }\n";
+
+/// Throws unless the source compiles to SPIR-V that Khronos's validator accepts for Vulkan 1.1.
+Effect compile(const std::string& source) {
+    Effect effect = host::require(compile_effect("test", source));
+    std::string complaint;
+    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_1);
+    tools.SetMessageConsumer([&](auto, auto, auto, const char* message) { complaint += message; });
+    if (!tools.Validate(effect->spirv.data(), effect->spirv.size())) {
+        throw std::runtime_error(complaint);
+    }
+    return effect;
+}
+
+std::string disassemble(const Effect& effect) {
+    std::string text;
+    spvtools::SpirvTools(SPV_ENV_VULKAN_1_1).Disassemble(effect->spirv.data(), effect->spirv.size(), &text);
+    return text;
+}
+
+std::string refusal(const std::string& source) {
+    const Result<Effect> result = compile_effect("test", source, "my/%s.glsl");
+    EXPECT_EQ(result.error().code(), ErrorCode::shader) << source;
+    EXPECT_EQ(*result, nullptr);
+    return result.error().message();
+}
+
+/// Of all the parameters, one after another.
+Numbers defaults(const Effect& effect) {
+    Numbers numbers;
+    for (const Parameter& parameter : effect->parameters) {
+        std::copy_n(parameter.default_value.begin(), parameter.components, std::back_inserter(numbers));
+    }
+    return numbers;
+}
+
+std::vector<std::string> names(const Effect& effect) {
+    std::vector<std::string> found;
+    for (const Parameter& parameter : effect->parameters) {
+        found.emplace_back(parameter.name);
+    }
+    return found;
+}
+
+std::string repeat(std::size_t count, const std::function<std::string(const std::string& number)>& part) {
+    std::string text;
+    for (std::size_t i = 0; i < count; ++i) {
+        text += part(std::to_string(i));
+    }
+    return text;
+}
+
+TEST(Defaults, AreReadFromEveryFormOfComment) {
+    const std::vector<std::pair<std::string, Numbers>> cases{
+        {"uniform float a; // = 1.5", {1.5}},
+        {"uniform float a ;//=-.5e1", {-5}},
+        {"uniform highp float a; /* = +4 */", {4}},
+        {"uniform float a; // = 0.25 ; // 0.9 is too much", {0.25}},
+        {"uniform float a; // = 0.25 - the width, 0 to 1", {0.25}},
+        {"uniform vec3 a /* = vec3(0.5, 1., -2) */;", {0.5, 1, -2}},
+        {"uniform vec2 a; // = vec2(0.5)", {0.5, 0.5}},
+        {"uniform ivec2 a; // = ivec2(10,-3)", {10, -3}},
+        {"uniform bool a; // = 1", {1}},
+        {"uniform bvec2 a; // = bvec2(false, true)", {0, 1}},
+        {"uniform vec2 a, b; // = vec2(1, 2)", {1, 2, 1, 2}},
+        {"uniform int a /* = 1 */,\n b; // = 2", {1, 2}},
+        {"uniform int a; uniform int b; // = 2", {0, 2}},
+        {"uniform vec2 a;", {0, 0}},
+        {"uniform float a; // 1 is wide", {0}},
+        {"uniform float a; // ==== sizes ====", {0}},
+        {"uniform float a;\n// = 3", {0}},
+    };
+    for (const auto& [source, expected] : cases) {
+        EXPECT_EQ(defaults(compile(source + plain)), expected) << source;
+    }
+}
+
+TEST(Defaults, ThatDoNotFitTheTypeAreRefused) {
+    for (const std::string declaration :
+         {"float a; // = wide", "float a; // =", "float a; // = 1.0 / 3.0", "float a; // = 1e60", "float a; // = nan",
+          "float a; // = 1.2.3", "int a; // = 1.5", "int a; // = 2147483648", "vec2 a; // = vec3(1)",
+          "vec3 a; // = vec3(1, 2)", "vec2 a; // = vec2(1, 2", "vec4 a; // = vec4(1, 2, 3, 4, 5)"}) {
+        EXPECT_THAT(refusal("\nuniform " + declaration + plain), StartsWith("my/%s.glsl:2: the default of 'a'"));
+    }
+}
+
+TEST(Parameters, LeaveOutWhatIsCommentedOrPreprocessedAway) {
+    const Effect effect = compile(std::string("// uniform float a;\n/* uniform float b;\n*/\n#if 0\nuniform float c;\n"
+                                              "#endif\nuniform float d; // = 2") +
+                                  plain);
+    EXPECT_THAT(names(effect), ElementsAre("d"));
+    EXPECT_EQ(effect->parameters[0].offset, 0U);
+}
+
+TEST(Parameters, ThatCannotBeSetAreRefused) {
+    for (const auto& [source, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"uniform mat2 a;", "not 'mat2'"},
+             {"uniform samplerCube a;", "not 'samplerCube'"},
+             {"uniform float a[2];", "'a' cannot be an array"},
+             {"uniform float a = 1.0;", "belongs in a comment"},
+             {"uniform float a", "expected ';'"},
+             {"uniform float;", "expected the name"},
+             {"uniform float a; uniform int a;", "'a' is declared twice"},
+             {"uniform sampler2D from;", "declared already"},
+             {"#define DECLARE uniform float a;\nDECLARE", "'a' must be declared without macros"},
+         }) {
+        EXPECT_THAT(refusal(source + plain), AllOf(StartsWith("my/%s.glsl:"), HasSubstr(cause)));
+    }
+}
+
+TEST(Parameters, MayFillTheirBlockButNotOverflowIt) {
+    const std::string full =
+        repeat(max_parameter_bytes / 16, [](const std::string& n) { return "uniform vec4 p" + n + ";\n"; });
+    EXPECT_EQ(compile(full + plain)->parameters.back().offset, max_parameter_bytes - 16);
+    EXPECT_THAT(refusal(full + "uniform bool extra;" + plain), HasSubstr("'extra' lies beyond the 1024 bytes"));
+}
+
+/// Draws a parameter, placed by the std140 rules at `end` or after it.
+Parameter any_parameter(std::uint32_t end) {
+    Parameter parameter{.type = *rc::gen::element(ScalarType::real, ScalarType::integer, ScalarType::boolean),
+                        .components = *rc::gen::element(1U, 2U, 3U, 4U)};
+    const std::uint32_t alignment = 4 * (parameter.components == 3 ? 4 : parameter.components);
+    parameter.offset = (end + alignment - 1) / alignment * alignment;
+    for (double& value : std::span(parameter.default_value).first(parameter.components)) {
+        value = parameter.type == ScalarType::boolean ? *rc::gen::element(0, 1) : *rc::gen::inRange(-999, 999);
+        value /= parameter.type == ScalarType::real ? 8 : 1;
+    }
+    return parameter;
+}
+
+/// Draws one of the ways to write it.
+std::string any_declaration(const Parameter& parameter, const std::string& name) {
+    const auto family = static_cast<std::size_t>(parameter.type);
+    const std::string type = parameter.components == 1
+                                 ? std::array{"float", "int", "bool"}[family]
+                                 : std::array{"vec", "ivec", "bvec"}[family] + std::to_string(parameter.components);
+    const std::string gap = *rc::gen::element<std::string>("", " ", "\t ");
+    std::string value = type + "(";
+    for (std::uint32_t i = 0; i < parameter.components; ++i) {
+        value += (i == 0 ? gap : "," + gap) + std::to_string(parameter.default_value[i]);
+    }
+    const std::string comment = gap + "=" + gap + value + ")";
+    return "uniform " + type + " " + name + gap +
+           *rc::gen::element("/*" + comment + "*/;", ";" + gap + "//" + comment + "; a note\r\n",
+                             ";//" + comment + "\n");
+}
+
+auto fields(const Parameter& parameter) {
+    return std::tuple(static_cast<int>(parameter.type), parameter.components, parameter.offset,
+                      parameter.default_value);
+}
+
+RC_GTEST_PROP(Parameters, KeepTheirTypeDefaultAndStd140OffsetWhetherUsedOrNot, ()) {
+    std::vector<Parameter> expected(*rc::gen::inRange(0, 12));
+    std::string declarations;
+    std::string uses;
+    std::uint32_t end = 0;
+    for (Parameter& parameter : expected) {
+        parameter = any_parameter(end);
+        end = parameter.offset + 4 * parameter.components;
+        const std::string name = "p" + std::to_string(parameter.offset);
+        declarations += any_declaration(parameter, name);
+        uses += *rc::gen::arbitrary<bool>() ? " + float(" + name + ")" : "";
+    }
+    const Effect effect = compile(declarations + "vec4 transition(vec2 uv) { return vec4(0.0" + uses + "); }");
+    const std::string code = disassemble(effect);
+
+    RC_ASSERT(effect->parameters.size() == expected.size());
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        const std::string offset = std::to_string(expected[i].offset);
+        RC_ASSERT(std::string(effect->parameters[i].name) == "p" + offset);
+        RC_ASSERT(fields(effect->parameters[i]) == fields(expected[i]));
+        RC_ASSERT(code.find("%_Parameters " + std::to_string(i) + " Offset " + offset + "\n") != std::string::npos);
+    }
+}
+
+TEST(Bindings, AreTheOnesThatTheRendererFills) {
+    const Effect effect = compile("uniform sampler2D unused, noise; uniform float gain; uniform lowp sampler2D mask;"
+                                  "vec4 transition(vec2 uv) { return gain * texture2D(mask, uv); }");
+    EXPECT_THAT(effect->textures, ElementsAre("unused", "noise", "mask"));
+    EXPECT_THAT(names(effect), ElementsAre("gain"));
+    EXPECT_THAT(disassemble(effect),
+                AllOf(HasSubstr("%_draw Binding 0"), HasSubstr("%_ Binding 1"), HasSubstr("%_from Binding 2"),
+                      HasSubstr("%_to Binding 3"), HasSubstr("%_texture0 Binding 4"), HasSubstr("%_texture2 Binding 6"),
+                      Not(ContainsRegex("DescriptorSet [1-9]"))));
+}
+
+TEST(Bindings, RunOutAtTheStatedNumberOfTextures) {
+    const auto texture = [](const std::string& n) { return "uniform sampler2D t" + n + ";\n"; };
+    EXPECT_EQ(compile(repeat(max_effect_textures, texture) + plain)->textures.size(), max_effect_textures);
+    EXPECT_THAT(refusal(repeat(max_effect_textures + 1, texture) + plain),
+                HasSubstr(":5: an effect may have at most 4"));
+}
+
+TEST(Dialect, AcceptsWhatWebGlDoes) {
+    for (const std::string source : {
+             "\xEF\xBB\xBF// caf\xC3\xA9\r\n#define ONE 1.0\r\nfloat f() { return ONE; }\r\n",
+             "// a comment that ends in a backslash \\\nfloat g() { return 1.0; } float f() { return g(); }",
+             "#define TWO 1.0 /* over\ntwo lines */ + 1.0\n#define ONE \\\n 1.0\nfloat f() { return TWO * ONE; }",
+             "#ifdef GL_ES\nprecision mediump float;\n#endif\nprecision highp float;",
+             "float f(float progress) { float ratio = progress; vec4 from, to; return ratio; }",
+             "float global = progress * ratio;",
+             "float f(float sample, float filter) { float buffer = sample, smooth = filter; return buffer; }",
+             "float round(float x) { return floor(x + 0.5); } mat2 inverse(mat2 m) { return m; }",
+             "vec4 texture(vec2 uv) { return texture2D(from, uv) + texture2D(to, uv, 0.0); }",
+             "vec4 blur(sampler2D picture) { return texture2D(picture, gl_FragCoord.xy); } vec4 v = blur(to);",
+             "struct Pair { float a, b; }; float f(float a, float b); void g() { for (int i; i < 2; ++i) {} }",
+             "uint bits = uint(round(1.5));",
+         }) {
+        EXPECT_NO_THROW(compile(source + plain)) << source;
+    }
+}
+
+TEST(Dialect, KeepsTheNamesOfUniformsThatLaterGlslReserves) {
+    const Effect effect = compile("uniform float sample, round; uniform sampler2D filter;"
+                                  "vec4 transition(vec2 uv) { return sample * round * texture2D(filter, uv); }");
+    EXPECT_THAT(names(effect), ElementsAre("sample", "round"));
+    EXPECT_THAT(effect->textures, ElementsAre("filter"));
+}
+
+TEST(Dialect, StartsVariablesAtZero) {
+    const auto with = [](const std::string& variables) {
+        return compile("vec4 transition(vec2 uv) { " + variables + " return vec4(a + c, b); }")->hash;
+    };
+    EXPECT_EQ(with("highp vec2 a, b = max(uv, uv), c;"), with("vec2 a = vec2(0), b = max(uv, uv), c = vec2(0);"));
+}
+
+TEST(Includes, GiveEachHelperOnceAndNothingElse) {
+    const std::string include = "#include \"lib/screen.glsl\"\n";
+    EXPECT_NO_THROW(compile(include + include + "vec2 v = toScreen(vec2(1));" + plain));
+    for (const std::string name : {"lib/missing.glsl", "srgb.glsl", SHADER_FOLDER "/plain.glsl"}) {
+        EXPECT_THAT(refusal("#include \"" + name + "\"" + plain), AllOf(StartsWith("my/%s.glsl:1:"), HasSubstr(name)));
+    }
+}
+
+TEST(Errors, NameTheFileAndTheLineInIt) {
+    for (const std::string line_end : {"\n", "\r\n", "\r"}) {
+        std::string source;
+        for (const char* line : {"/* one", "two */", "#include \"lib/hash.glsl\"", "uniform sampler2D", "mask;",
+                                 "vec4 transition(vec2 uv) {", "    return sample;", "}"}) {
+            source += line + line_end;
+        }
+        EXPECT_THAT(refusal(source), StartsWith("my/%s.glsl:7: 'sample' : undeclared identifier"));
+    }
+    EXPECT_THAT(compile_effect("wipe", "nonsense").error().message(), StartsWith("wipe:1:"));
+}
+
+TEST(Errors, SayWhatIsMissing) {
+    EXPECT_EQ(refusal(""), "my/%s.glsl: the effect must define 'vec4 transition(vec2 uv)'");
+    EXPECT_EQ(refusal("vec4 f(); vec4 transition(vec2 uv) { return f(); }"),
+              "my/%s.glsl: the function 'f' has no body");
+    EXPECT_EQ(refusal(plain + std::string("/*/")), "my/%s.glsl:3: the comment does not end");
+}
+
+TEST(Limits, AreStatedAndKept) {
+    std::string source = plain;
+    source.resize(max_effect_source_bytes, ' ');
+    EXPECT_NO_THROW(compile(source));
+    EXPECT_THAT(refusal(source + ' '), HasSubstr("the limit is 262144"));
+
+    const auto sum = [](std::size_t terms) {
+        return "vec4 transition(vec2 u) { return vec4(u" + repeat(terms, [](auto&) { return "+u"; }) + ", u); }";
+    };
+    EXPECT_NO_THROW(compile(sum(400)));
+    EXPECT_THAT(refusal(sum(100000)), HasSubstr("a statement may have at most"));
+}
+
+std::string read_shader(const std::string& name) {
+    std::ostringstream text;
+    text << std::ifstream(SHADER_FOLDER "/" + name, std::ios::binary).rdbuf();
+    return text.str();
+}
+
+TEST(Errors, EndEveryTruncatedSource) {
+    const std::string source = read_shader("tinted.glsl");
+    ASSERT_NO_THROW(compile(source));
+    for (std::size_t size = 0; size <= source.rfind('}'); ++size) {
+        EXPECT_THAT(refusal(source.substr(0, size)), StartsWith("my/%s.glsl:"));
+    }
+}
+
+TEST(Effects, OutliveTheirSourceAndHashTheirCodeAlone) {
+    const Effect effect = host::require(
+        compile_effect(std::string(40, 'n'), "uniform float a_name_too_long_for_a_small_string;" + std::string(plain)));
+    EXPECT_EQ(effect->name, std::string(40, 'n'));
+    EXPECT_THAT(names(effect), ElementsAre("a_name_too_long_for_a_small_string"));
+    EXPECT_EQ(compile(plain)->hash, compile("// A remark.\n" + std::string(plain))->hash);
+    EXPECT_NE(compile(plain)->hash, compile("vec4 transition(vec2 uv) { return getToColor(uv); }")->hash);
+}
+
+TEST(Effects, CompileOnSeveralThreadsAtOnce) {
+    std::vector<std::future<Effect>> effects(4);
+    std::ranges::generate(effects, [] { return std::async(std::launch::async, compile, plain); });
+    for (std::future<Effect>& effect : effects) {
+        EXPECT_EQ(effect.get()->hash, compile(plain)->hash);
+    }
+}
+
+TEST(Embedding, GivesWhatCompilingGives) {
+    const Effect embedded = test::embedded::tinted();
+    const Effect compiled = compile(read_shader("tinted.glsl"));
+    EXPECT_EQ(embedded->hash, compiled->hash);
+    EXPECT_THAT(embedded->spirv, ElementsAreArray(compiled->spirv));
+    EXPECT_THAT(embedded->textures, ElementsAre("mask"));
+    EXPECT_THAT(defaults(embedded), ElementsAre(1, 0.1, -2.5e-7, 1234567.875, -3, 2147483647));
+    ASSERT_EQ(names(embedded), names(compiled));
+    for (std::size_t i = 0; i < compiled->parameters.size(); ++i) {
+        EXPECT_EQ(fields(embedded->parameters[i]), fields(compiled->parameters[i]));
+    }
+}
+
+TEST(Embedding, ListsEffectsByNameAndOwnsNothing) {
+    const std::span<const CompiledEffect> all = test::embedded::all();
+    ASSERT_EQ(all.size(), 2U);
+    EXPECT_EQ(all[0].name, "plain");
+    EXPECT_THAT(all[0].parameters, IsEmpty());
+    EXPECT_EQ(test::embedded::plain().get(), all.data());
+    EXPECT_EQ(test::embedded::tinted().get(), &all[1]);
+    EXPECT_EQ(test::embedded::plain().use_count(), 0);
+}
+
+} // namespace

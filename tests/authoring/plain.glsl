@@ -1,0 +1,5 @@
+// Has neither parameters nor textures.
+
+vec4 transition(vec2 uv) {
+    return getToColor(uv);
+}
