@@ -94,7 +94,8 @@ public:
     /// Takes no more frames. Those already offered are recorded, and then the file is closed. Does not block.
     void stop();
 
-    /// Stops, and gives up the frames that are not yet written. An offline video leaves no file. Does not block.
+    /// Stops, and drops the frames that are not yet written. Does not block. An offline recording then fails with
+    /// ErrorCode::closed, and if it is a video, leaves no file.
     void cancel();
 
     /// Stops, blocks until the file is closed, and returns `status`. It cannot advance reads, so call Gpu::drain

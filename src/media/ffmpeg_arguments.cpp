@@ -2,6 +2,7 @@
 
 #include "media/os.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -27,7 +28,13 @@ void add_gif(Words& words, double fps) {
     add(words, {"-f", "gif"});
 }
 
-void add_encoder(Words& words, const std::string& encoder, bool real_time) {
+/// The encoders let a constant quality beat a bit rate or a quantiser, whichever of them comes last.
+bool sets_quality(const Words& arguments) {
+    const Words options{"-b", "-b:v", "-qp", "-qp:v", "-q", "-q:v"};
+    return std::ranges::find_first_of(arguments, options) != arguments.end();
+}
+
+void add_encoder(Words& words, const std::string& encoder, bool real_time, bool default_quality) {
     // Frames that arrive as 4:2:0 of an even size pass through these untouched.
     std::string filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
                           "scale=in_color_matrix=bt709:out_color_matrix=bt709:out_range=tv,"
@@ -43,10 +50,11 @@ void add_encoder(Words& words, const std::string& encoder, bool real_time) {
     add(words, {"-vf", filters, "-c:v", encoder, "-color_range", "tv", "-colorspace", "bt709", "-color_primaries",
                 "bt709", "-color_trc", "bt709", "-chroma_sample_location", "center"});
     if (encoder == "libx264") {
-        add(words, {"-crf", "18", "-preset", real_time ? "veryfast" : "fast"});
+        add(words, default_quality ? Words{"-crf", "18"} : Words{});
+        add(words, {"-preset", real_time ? "veryfast" : "fast"});
     } else if (encoder == "libvpx-vp9") {
-        add(words, {"-crf", "24", "-b:v", "0", "-row-mt", "1", "-deadline", real_time ? "realtime" : "good",
-                    "-cpu-used", real_time ? "8" : "4"});
+        add(words, default_quality ? Words{"-crf", "24", "-b:v", "0"} : Words{});
+        add(words, {"-row-mt", "1", "-deadline", real_time ? "realtime" : "good", "-cpu-used", real_time ? "8" : "4"});
     }
 }
 
@@ -54,7 +62,8 @@ void add_video(Words& words, VideoType type, const RecorderOptions& options) {
     const bool real_time = options.mode == RecordMode::real_time;
     const bool mp4 = type == VideoType::mp4;
     const char* usual_encoder = mp4 ? "libx264" : "libvpx-vp9";
-    add_encoder(words, options.encoder.empty() ? usual_encoder : options.encoder, real_time);
+    add_encoder(words, options.encoder.empty() ? usual_encoder : options.encoder, real_time,
+                !sets_quality(options.encoder_arguments));
     if (real_time) {
         // Each frame keeps its time. Reordered frames would make an MP4 in fragments start late.
         add(words, {"-fps_mode", "passthrough", "-enc_time_base", "1/60000", "-bf", "0"});

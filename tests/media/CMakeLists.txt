@@ -1,0 +1,5 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(STILLFRAME_DECODERS REQUIRED IMPORTED_TARGET libpng libjpeg OpenEXR)
+
+stillframe_test(media_test fixture.cpp encode_test.cpp recorder_test.cpp saver_test.cpp)
+target_link_libraries(media_test PRIVATE stillframe::media PkgConfig::STILLFRAME_DECODERS)
