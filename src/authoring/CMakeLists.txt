@@ -15,7 +15,8 @@ add_custom_command(
     COMMENT "Embedding the effect prelude and helpers"
     VERBATIM)
 
+stillframe_library(authoring compile_effect.cpp dialect.cpp glslang.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
 # glslang is built without RTTI, so a class that derives from one of its own has to be too.
-stillframe_library(authoring CORE compile_effect.cpp dialect.cpp glslang.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
+set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
 target_link_libraries(stillframe_authoring PRIVATE glslang::glslang glslang::SPIRV
                                                    glslang::glslang-default-resource-limits)
