@@ -10,7 +10,9 @@ function(stillframe_target name)
     endif()
     set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${STILLFRAME_WERROR})
     if(STILLFRAME_SANITIZE)
-        target_compile_options(${name} PRIVATE -fsanitize=${STILLFRAME_SANITIZE} -fno-sanitize-recover=all)
+        # The vptr check needs RTTI, which the core does without.
+        target_compile_options(${name} PRIVATE -fsanitize=${STILLFRAME_SANITIZE} -fno-sanitize=vptr
+                                               -fno-sanitize-recover=all)
         target_link_options(${name} PUBLIC -fsanitize=${STILLFRAME_SANITIZE})
     endif()
 endfunction()

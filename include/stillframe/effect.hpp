@@ -1,12 +1,15 @@
 // An effect blends `from` into `to` as progress goes from 0 to 1.
 #pragma once
 
+#include <stillframe/still.hpp>
+
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace stillframe {
 
@@ -39,15 +42,19 @@ struct CompiledEffect {
 /// Immutable, and safe to share between threads.
 using Effect = std::shared_ptr<const CompiledEffect>;
 
-/// A number, a flag or a vector. One number serves all components of a vector parameter.
+/// A number, a flag, a vector or a texture. One number serves all components of a vector parameter.
 struct Value {
     Value(double x = 0) : numbers{x, x, x, x}, count(1) {}
     Value(double x, double y) : numbers{x, y}, count(2) {}
     Value(double x, double y, double z) : numbers{x, y, z}, count(3) {}
     Value(double x, double y, double z, double w) : numbers{x, y, z, w}, count(4) {}
 
-    std::array<double, 4> numbers;
-    std::uint32_t count;
+    /// For one of the effect's own `sampler2D`s, which is opaque black until it is given one.
+    Value(Still still) : texture(std::move(still)) {}
+
+    std::array<double, 4> numbers{};
+    std::uint32_t count = 0;
+    Still texture;
 };
 
 /// A value for the parameter called `name`: `{"origin", {0.3, 0.6}}`.

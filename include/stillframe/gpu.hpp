@@ -87,6 +87,9 @@ public:
     /// The default carries a read in every frame.
     Status warm_up_read(ImageRef source, const ReadRequest& request = {}, std::uint32_t count = 4);
 
+    /// What such a read would deliver, or why it would be refused. For sizing ReadRequest::destination.
+    Result<PixelLayout> layout_of(ImageRef source, const ReadRequest& request = {}) const;
+
     /// Advances reads and fires their callbacks, as Work::submitted does. Needed only while no frames are submitted.
     /// Never waits for the GPU. If the host gave no queue lock, it uses the queues only on the thread that submitted
     /// last. Fails once the device is lost.

@@ -36,7 +36,6 @@ private:
     /// Nonzero while the player waits to hear that this picture was submitted.
     std::uint64_t request_ = 0;
     float progress_ = 0;
-    bool capture_missed_ = false;
     bool hides_scene_ = false;
 };
 
@@ -64,6 +63,7 @@ struct PlayOptions {
     std::uint32_t view = 0;
 };
 
+/// Values that are not positive mean the default.
 struct PlayerOptions {
     /// The most seconds that one tick advances, so that a long load does not skip the effect.
     double max_step = 0.05;

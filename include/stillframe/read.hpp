@@ -57,9 +57,11 @@ enum class ToneCurve : std::uint8_t {
 
 /// What a read does when the memory cap is in use.
 enum class Overflow : std::uint8_t {
-    refuse,      ///< Fails with ErrorCode::memory_cap, and is counted.
-    drop_oldest, ///< Ends the oldest undelivered reads that also chose this as dropped, and takes their memory.
-    wait,        ///< Blocks, and fires callbacks, until there is room. For offline capture.
+    refuse, ///< Fails with ErrorCode::memory_cap, and is counted.
+    /// Takes the memory of the oldest reads that also chose this, which end as dropped. Those are reads that still
+    /// wait for their first slice, and polled ones that nobody has looked at. If they hold too little, it refuses.
+    drop_oldest,
+    wait, ///< Blocks, and fires callbacks, until there is room. For offline capture.
 };
 
 /// The camera that wrote a depth image whose values run from 0 to 1.

@@ -56,6 +56,7 @@ struct Frame {
 /// What the library records into one of the host's command buffers.
 ///
 /// A Work belongs to one thread at a time; different Works may be recorded in parallel and submitted in any order.
+/// Works that draw or freeze the same view must not run at the same time on different queues.
 /// Once warmed up, no call blocks or allocates, except where it says so. A call that is refused records nothing.
 ///
 /// Tell a Work that its commands were submitted, or destroy it if they never will be, which cancels its reads and
@@ -69,8 +70,8 @@ public:
 
     /// Plays `step` over `image`, which holds the finished scene. Records nothing for an idle step or another view's.
     Status draw(const Step& step, ImageRef image);
-    /// The same with the scene in `source`, which is stretched to `target`. Use it in place of the host's final blit:
-    /// for an idle step it draws nothing, so keep that blit for when Step::idle is true.
+    /// The same with the scene in `source`, which is stretched to `target`. It fills the target unless the step is
+    /// idle, so it can replace the host's final blit whenever Step::idle is false.
     Status draw(const Step& step, ImageRef source, ImageRef target);
 
     /// Draws a still.
@@ -98,6 +99,10 @@ protected:
 
 private:
     friend struct render::Access;
+
+    template <class Operation>
+    auto with_batch(Operation operation);
+    Status read_all(std::span<GroupRead> group, std::uint64_t stream);
 
     std::shared_ptr<render::Context> context_;
     render::Batch* batch_ = nullptr; ///< Null until something is recorded.

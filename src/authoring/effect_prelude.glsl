@@ -5,6 +5,10 @@
 layout(constant_id = 0) const bool _encodeFrom = false;
 layout(constant_id = 1) const bool _encodeTo = false;
 layout(constant_id = 2) const bool _decodeOutput = false;
+// The EndShape of render/seam.hpp. All but the first spare the shader reading its placement.
+layout(constant_id = 3) const int _fromShape = 0;
+layout(constant_id = 4) const int _toShape = 0;
+const int _placed = 0, _wholeOpaque = 2, _onlyColor = 3;
 
 // These mirror EndUniforms and DrawUniforms in render/seam.hpp. Binding 1 is the effect's parameter block.
 struct _End {
@@ -12,7 +16,7 @@ struct _End {
     vec4 texels;    // The lowest and highest texture coordinates that stay inside the picture.
     vec4 shown;     // The lowest and highest uv that show the picture.
     vec4 color;     // Shown everywhere else.
-    vec4 alpha;     // Scale and offset, in x and y.
+    vec4 alpha;     // x is 0 if the picture is opaque, whatever its alpha.
 };
 
 layout(std140, set = 0, binding = 0) uniform _Draw {
@@ -31,22 +35,31 @@ float ratio = _draw.frame.y;
 // Not part of the format: built-in effects use it to anti-alias.
 vec2 _pixel = _draw.frame.zw;
 
-vec4 _sampleEnd(sampler2D picture, _End end, bool encode, vec2 uv) {
-    vec4 color = textureLod(picture, clamp(uv * end.toTexture.xy + end.toTexture.zw, end.texels.xy, end.texels.zw), 0.0);
-    color.a = color.a * end.alpha.x + end.alpha.y;
+vec4 _sampleEnd(sampler2D picture, _End end, int shape, bool encode, vec2 uv) {
+    if (shape == _onlyColor) {
+        return end.color;
+    }
+    vec2 place = vec2(uv.x, 1.0 - uv.y);
+    if (shape == _placed) {
+        place = clamp(uv * end.toTexture.xy + end.toTexture.zw, end.texels.xy, end.texels.zw);
+    }
+    vec4 color = textureLod(picture, place, 0.0);
     if (encode) {
         color.rgb = _srgbEncode(color.rgb);
     }
+    if (shape != _placed) {
+        return vec4(color.rgb, shape == _wholeOpaque ? 1.0 : color.a);
+    }
     bool shown = all(greaterThanEqual(vec4(uv, end.shown.zw), vec4(end.shown.xy, uv)));
-    return shown ? color : end.color;
+    return shown ? vec4(color.rgb, end.alpha.x > 0.0 ? color.a : 1.0) : end.color;
 }
 
 vec4 getFromColor(vec2 uv) {
-    return _sampleEnd(_from, _draw.from, _encodeFrom, uv);
+    return _sampleEnd(_from, _draw.from, _fromShape, _encodeFrom, uv);
 }
 
 vec4 getToColor(vec2 uv) {
-    return _sampleEnd(_to, _draw.to, _encodeTo, uv);
+    return _sampleEnd(_to, _draw.to, _toShape, _encodeTo, uv);
 }
 
 vec4 transition(vec2 uv);

@@ -1,0 +1,2 @@
+stillframe_test(vulkan_tests read_test.cpp)
+target_link_libraries(vulkan_tests PRIVATE stillframe_test_support)

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "play/look.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+namespace stillframe::play {
+
+/// Counts a player's force-clears.
+using ClearCount = std::atomic<std::uint64_t>;
+
+enum class CaptureState : std::uint8_t {
+    unneeded,
+    pending,
+    taken,
+    missed,    ///< Nothing rendered in time: the preset's colour stands in.
+    cancelled, ///< The run ended first: its steps draw nothing.
+};
+
+struct Capture {
+    CaptureState state = CaptureState::unneeded;
+    Still still;
+};
+
+/// All that a player and a renderer share about one run. Each step holds it, so neither needs to know the other.
+/// Any thread.
+class RunLink {
+public:
+    RunLink(Look look, std::uint32_t view, std::shared_ptr<const ClearCount> clears);
+
+    const Look& look() const { return look_; }
+    std::uint32_t view() const { return view_; }
+    bool cleared() const { return *clears_ != clears_at_start_; }
+
+    Capture capture() const;
+    /// Settles a pending capture. The first to settle it wins.
+    void settle_capture(Capture outcome);
+
+    /// The renderer has submitted the picture of `request`.
+    void answer(std::uint64_t request);
+    bool answered(std::uint64_t request) const { return answered_ >= request; }
+
+    /// While the renderer compiles the effect, the clock holds. Returns false if that was asked for before.
+    bool begin_compiling() { return !compiled_once_.exchange(true) && !compiling_.exchange(true); }
+    void end_compiling() { compiling_ = false; }
+    bool compiling() const { return compiling_; }
+
+    /// The renderer cannot draw this run. The first cause is kept.
+    void fail(const Error& cause);
+    Status health() const;
+
+private:
+    const Look look_;
+    const std::uint32_t view_;
+    const std::shared_ptr<const ClearCount> clears_;
+    const std::uint64_t clears_at_start_;
+
+    std::atomic<std::uint64_t> answered_ = 0;
+    std::atomic<bool> compiling_ = false;
+    std::atomic<bool> compiled_once_ = false;
+
+    mutable std::mutex mutex_;
+    Capture capture_;
+    Status health_;
+};
+
+} // namespace stillframe::play

@@ -1,0 +1,73 @@
+#include "render/context.hpp"
+
+#include "base/text.hpp"
+#include "render/access.hpp"
+
+#include <limits>
+#include <utility>
+
+namespace stillframe::render {
+namespace {
+
+constexpr std::uint64_t smallest_budget = 4096;
+/// Enough for a few views, picks and screenshots in one frame, beyond what was warmed up.
+constexpr std::uint32_t spare_operations = 16;
+
+GpuOptions with_defaults(GpuOptions options, const Capabilities& device) {
+    const auto default_to = [](std::uint64_t& value, std::uint64_t fallback) { value = value != 0 ? value : fallback; };
+    default_to(options.memory_cap, 512ULL << 20);
+    default_to(options.still_memory_cap, 1ULL << 30);
+    const bool direct =
+        options.read_path == ReadPath::direct || (options.read_path == ReadPath::automatic && device.unified_memory);
+    default_to(options.frame_budget,
+               direct || device.transfer_queue ? std::numeric_limits<std::uint64_t>::max() : 36ULL << 20);
+    if (options.consumer_timeout.count() <= 0) {
+        options.consumer_timeout = std::chrono::seconds(30);
+    }
+    return options;
+}
+
+} // namespace
+
+Context::Context(std::unique_ptr<Backend> backend, GpuOptions options)
+    : options_(with_defaults(std::move(options), backend->capabilities())), resources_(std::move(backend), options_),
+      scheduler_(options_.frame_budget, resources_.worker), pump_(resources_, scheduler_), compositor_(resources_),
+      reader_(resources_, scheduler_, pump_, options_) {}
+
+double Context::seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - attached_).count();
+}
+
+Status Context::reserve(std::uint32_t operations) {
+    // Twice the largest need leaves room for a second kind of read, and does not grow when a resize warms up again.
+    const std::uint32_t total = spare_operations + 2 * operations;
+    scheduler_.reserve(total);
+    resources_.stills.reserve(total);
+    return pump_.reserve(total);
+}
+
+Status Context::health() const {
+    return closed_ ? Error::fixed(ErrorCode::closed, "the Gpu has been destroyed") : pump_.health();
+}
+
+void Context::close() {
+    closed_ = true;
+    pump_.close();
+    resources_.worker.finish();
+    compositor_.release_scratch();
+    resources_.buffers->close(options_.consumer_timeout);
+    resources_.surfaces.close();
+    resources_.pipelines.close();
+    resources_.backend.reset();
+}
+
+Status Access::attach(Gpu& gpu, std::unique_ptr<Backend> backend, const GpuOptions& options) {
+    if (options.frame_budget != 0 && options.frame_budget < smallest_budget) {
+        return base::make_error(ErrorCode::invalid_argument, "frame_budget is ", options.frame_budget,
+                                " bytes, but must be at least ", smallest_budget);
+    }
+    gpu.context_ = std::make_shared<Context>(std::move(backend), options);
+    return {};
+}
+
+} // namespace stillframe::render

@@ -1,0 +1,123 @@
+#include "base/text.hpp"
+#include "render/context.hpp"
+#include "render/image.hpp"
+
+#include <utility>
+
+namespace stillframe {
+namespace {
+
+using render::Context;
+using render::Image;
+using render::ImageRole;
+
+constexpr std::uint32_t most_warmed = 65536;
+
+Status health_of(const std::shared_ptr<Context>& context) {
+    return context ? context->health() : Error::fixed(ErrorCode::closed, "the Gpu is not attached");
+}
+
+Result<Image> describe(Context& context, ImageRef image, const char* argument, ImageRole role) {
+    return render::adopt_image(*context.resources().backend, {image, argument, role, false});
+}
+
+/// Runs `prepare` on the source's description, and reserves for `count` operations.
+template <class Prepare>
+Status warm(const std::shared_ptr<Context>& context, const render::ImageArgument& source, std::uint32_t count,
+            Prepare prepare) {
+    Status status = health_of(context);
+    if (!status) {
+        return status;
+    }
+    if (count > most_warmed) {
+        status = base::make_error(ErrorCode::too_large, "count is ", count, ", but may be at most ", most_warmed);
+    }
+    auto image = status ? describe(*context, source.reference, source.name, source.role) : status.error();
+    status = image ? prepare(*image) : image.error();
+    return context->report(status ? context->reserve(count) : status);
+}
+
+} // namespace
+
+Gpu& Gpu::operator=(Gpu&& other) noexcept {
+    Gpu previous(std::move(other));
+    std::swap(context_, previous.context_);
+    return *this;
+}
+
+Gpu::~Gpu() {
+    if (context_) {
+        context_->close();
+    }
+}
+
+Status Gpu::warm_up(const Preset& preset, ImageRef screen) {
+    return warm_up(preset, screen, screen);
+}
+
+Status Gpu::warm_up(const Preset& preset, ImageRef source, ImageRef target) {
+    return warm(context_, {source, "source", ImageRole::color_source}, 1, [&](Image& scene) -> Status {
+        auto screen = describe(*context_, target, "target", ImageRole::target);
+        if (source.description == target.description) {
+            scene.identity = screen->identity = 1; // The handle may have been left out.
+        }
+        return screen ? context_->compositor().warm_up(preset, scene, *screen) : screen.error();
+    });
+}
+
+Status Gpu::warm_up_freeze(ImageRef screen, const FreezeOptions& options, std::uint32_t count) {
+    return warm(context_, {screen, "screen", ImageRole::color_source}, count,
+                [&](const Image& image) { return context_->compositor().warm_up_freeze(image, options, count); });
+}
+
+Status Gpu::warm_up_read(ImageRef source, const ReadRequest& request, std::uint32_t count) {
+    return warm(context_, {source, "source", ImageRole::read_source}, count,
+                [&](const Image& image) { return context_->reader().warm_up(image, request, count); });
+}
+
+Result<PixelLayout> Gpu::layout_of(ImageRef source, const ReadRequest& request) const {
+    const Status usable = health_of(context_);
+    const auto image = usable ? describe(*context_, source, "source", ImageRole::read_source) : usable.error();
+    const auto plan =
+        image ? render::plan_read(*image, request, context_->resources().backend->capabilities()) : image.error();
+    return plan ? Result<PixelLayout>(plan->layout) : plan.error();
+}
+
+Status Gpu::poll() {
+    if (!context_ || context_->pump().idle()) {
+        return health_of(context_);
+    }
+    const auto context = context_; // A callback may destroy this Gpu.
+    return context->pump().poll();
+}
+
+Status Gpu::drain(std::chrono::milliseconds timeout) {
+    const auto context = context_;
+    return context ? context->pump().drain(timeout) : health_of(context);
+}
+
+void Gpu::trim() {
+    if (health_of(context_)) {
+        context_->compositor().release_scratch();
+        context_->resources().surfaces.trim();
+        context_->resources().buffers->trim();
+    }
+}
+
+Counters Gpu::counters() const {
+    if (!context_) {
+        return {};
+    }
+    const render::Resources& resources = context_->resources();
+    const auto buffers = resources.buffers->figures();
+    Counters counters = context_->scheduler().counters();
+    counters.read_memory = buffers.bytes;
+    counters.read_memory_in_use = buffers.bytes_in_use;
+    counters.peak_read_memory = buffers.peak_bytes;
+    counters.still_memory = resources.surfaces.bytes();
+    counters.captures = context_->compositor().captures();
+    counters.allocations = buffers.allocations + resources.surfaces.allocations();
+    return counters;
+}
+
+} // namespace stillframe
