@@ -7,4 +7,4 @@ stillframe_library(media
     ffmpeg_arguments.cpp letterbox.cpp matroska.cpp recorder.cpp sequence.cpp video.cpp)
 target_link_libraries(stillframe_media PUBLIC stillframe::base PRIVATE PkgConfig::STILLFRAME_CODECS)
 # At -O2, g++ leaves the row filter without vector instructions.
-set_source_files_properties(png.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+set_source_files_properties(png.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)

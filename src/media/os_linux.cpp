@@ -182,7 +182,8 @@ Result<PendingFile> PendingFile::create(const std::string& path, Options options
     native.name = target.filename();
     native.folder = Descriptor(open(folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!native.folder) {
-        const std::string why = errno == ENOENT ? "does not exist" : "cannot be opened: " + cause(errno);
+        const int code = errno;
+        const std::string why = code == ENOENT ? "does not exist" : "cannot be opened: " + cause(code);
         return base::make_error(ErrorCode::io, "the folder \"", folder, "\" ", why);
     }
     struct stat existing{};
@@ -199,7 +200,8 @@ Result<PendingFile> PendingFile::create(const std::string& path, Options options
         native.file =
             Descriptor(openat(native.folder.get(), name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, before_umask));
         if (!native.file) {
-            return base::make_error(ErrorCode::io, "the folder \"", folder, "\" cannot be written: ", cause(errno));
+            const int code = errno;
+            return base::make_error(ErrorCode::io, "the folder \"", folder, "\" cannot be written: ", cause(code));
         }
         native.temporary = std::move(name);
     }

@@ -151,9 +151,11 @@ public:
         // With all memory taken here, nothing that the threads do can throw. Pages that stay untouched cost nothing.
         constexpr std::size_t last_chunks = 2 * chunk_overhead + 4;
         file_.reserve(file_.size() + count_ * (deflated_bound() + chunk_overhead) + last_chunks);
-        std::vector<Scratch> scratches;
-        for (std::uint32_t i = 0; i < std::min(threads, count_); ++i) {
-            scratches.push_back({Buffer(row_bytes_), Buffer(filtered_bound()), Buffer(deflated_bound())});
+        std::vector<Scratch> scratches(std::min(threads, count_));
+        for (Scratch& scratch : scratches) {
+            scratch.row.resize(row_bytes_);
+            scratch.filtered.resize(filtered_bound());
+            scratch.deflated.resize(deflated_bound());
         }
         std::vector<std::jthread> helpers;
         helpers.reserve(scratches.size());

@@ -151,6 +151,12 @@ private:
         progressed_.notify_all();
     }
 
+    void keep_first_failure(Status status) {
+        if (failure_.ok()) {
+            failure_ = std::move(status);
+        }
+    }
+
     void run() {
         if (!offline_) {
             os::lower_thread_priority();
@@ -163,14 +169,11 @@ private:
         const bool any_written = counters_.written > 0;
         lock.unlock();
         unwritten.clear();
-        Status closed = guarded([&] { return close(any_written); });
+        const Status closed = guarded([&] { return close(any_written); });
         sink_.reset();
 
         lock.lock();
-        // Once the file is in place, a cancel has come too late to matter.
-        if (failure_.ok()) {
-            failure_ = std::move(closed);
-        }
+        keep_first_failure(closed);
         finished_ = true;
         progressed_.notify_all();
     }
@@ -192,13 +195,13 @@ private:
                 progressed_.notify_all();
             }
             lock.unlock();
-            Status status = guarded([&] { return has_frame ? sink_->write(std::move(frame)) : sink_->tend(); });
+            const Status status = guarded([&] { return has_frame ? sink_->write(std::move(frame)) : sink_->tend(); });
             lock.lock();
             wish_ = sink_->wish();
             (status ? counters_.written : counters_.dropped) += has_frame ? 1 : 0;
             if (!status) {
                 give_up({});
-                failure_ = failure_.ok() ? std::move(status) : std::move(failure_);
+                keep_first_failure(status);
             }
         }
     }
