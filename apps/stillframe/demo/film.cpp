@@ -1,0 +1,83 @@
+#include "film.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+namespace demo {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int lead_in_frames = 12;
+constexpr int tail_frames = 12;
+
+constexpr std::string_view before_name = "before.png";
+constexpr std::string_view after_name = "after.png";
+constexpr std::string_view video_name = "demo.mp4";
+
+std::string transition_name(int frame) {
+    return fmt::format("transition_{:03}.png", frame);
+}
+
+void remove_earlier_film(const fs::path& folder, std::error_code& error) {
+    std::vector<std::string> names{std::string(before_name), std::string(after_name), std::string(video_name)};
+    for (int frame = 0; frame < 1000; ++frame) {
+        names.push_back(transition_name(frame));
+    }
+    for (auto name = names.begin(); name != names.end() && !error; ++name) {
+        fs::remove(folder / *name, error);
+    }
+}
+
+} // namespace
+
+Film::Film(fs::path folder) : folder_(std::move(folder)) {
+    std::error_code error;
+    fs::create_directories(folder_, error);
+    remove_earlier_film(folder_, error);
+    if (error) {
+        throw std::runtime_error(fmt::format("cannot use the folder '{}': {}", folder_.string(), error.message()));
+    }
+}
+
+Film::Cue Film::advance(double real_seconds) {
+    if (over()) {
+        return {.seconds = real_seconds};
+    }
+    const double seconds = std::min(real_seconds, 1 / fps);
+    clock_ += seconds * fps;
+    const bool filmed = clock_ >= frames_;
+    return {seconds, filmed, filmed && frames_ == lead_in_frames};
+}
+
+std::optional<fs::path> Film::take(bool in_transition) {
+    ++frames_;
+    if (in_transition) {
+        return folder_ / transition_name(transition_frames_++);
+    }
+    if (frames_ > lead_in_frames && frames_after_++ == 0) {
+        return folder_ / after_name;
+    }
+    return std::nullopt;
+}
+
+bool Film::over() const {
+    return frames_after_ >= tail_frames;
+}
+
+fs::path Film::before() const {
+    return folder_ / before_name;
+}
+
+fs::path Film::video() const {
+    return folder_ / video_name;
+}
+
+fs::path Film::screenshot() const {
+    return folder_ / "screenshot.png";
+}
+
+} // namespace demo

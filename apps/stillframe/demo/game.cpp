@@ -1,0 +1,106 @@
+// How a game uses Stillframe: attach, warm up, play, and a few lines in each frame.
+// `require` throws the library's errors, which are plain values. A game might log them and carry on.
+#include "game.hpp"
+
+#include <fmt/core.h>
+
+namespace demo {
+
+using host::require;
+
+Game::Game(const host::Device& device, VkFormat screen_format, const std::filesystem::path& folder)
+    : queue_(device.queue().handle), film_(folder), renderer_(device, screen_format, world_.vertices()),
+      frames_(device, Renderer::frames_in_flight) {
+    gpu_ = require(stillframe::vulkan::attach(device.host()));
+    // An offline recording loses no frame. The long queue keeps a slow encoder from holding up the game.
+    recorder_ = require(stillframe::Recorder::start(
+        film_.video(), {.mode = stillframe::RecordMode::offline, .fps = Film::fps, .queue_frames = 128}));
+}
+
+void Game::resize(const stillframe::vulkan::Image& screen, std::span<const VkImageView> views) {
+    renderer_.resize(screen.extent, views);
+    // Compiling and allocating happen here, and so not in a frame.
+    for (const stillframe::Preset& preset : presets_) {
+        require(gpu_.warm_up(preset, screen));
+    }
+    require(gpu_.warm_up_read(screen, stillframe::picture_request(stillframe::FileType::png)));
+    if (!film_.over()) {
+        require(gpu_.warm_up_read(screen, recorder_.request()));
+    }
+}
+
+void Game::change_level() {
+    // The callback fires once the frozen frame hides the live scene, so nobody sees the swap.
+    const auto swap_level = [this] { level_ = level_ == Level::island ? Level::reactor : Level::island; };
+    require(player_.play(presets_.at(preset_), {.on_covered = swap_level}));
+}
+
+void Game::run_frame(double real_seconds, host::Screen& screen) {
+    // Update.
+    const Film::Cue cue = film_.advance(real_seconds);
+    if (cue.starts_transition) {
+        change_level();
+    }
+    const stillframe::Step step = player_.tick(cue.seconds);
+    level_seconds_ += cue.seconds;
+
+    // Render the scene as usual, up to and including the tonemap.
+    const glm::vec2 size(screen.image.extent.width, screen.image.extent.height);
+    VkCommandBuffer commands = frames_.begin();
+    renderer_.draw_scene(commands, frames_.slot(), world_.scene(level_, level_seconds_, size.x / size.y), screen);
+
+    stillframe::vulkan::Work work = gpu_.record(commands);
+    if (cue.starts_transition) {
+        capture(work, screen, saver_.to(film_.before()));
+    }
+
+    // The hook: freezes the screen if that is due, and draws the transition over it. Idle, it records nothing.
+    require(work.draw(step, screen.image));
+
+    // Each read is a snapshot of this point in the commands, so the HUD that follows is in none of them.
+    if (cue.filmed) {
+        capture(work, screen, recorder_.frame());
+        if (const auto picture = film_.take(!step.idle())) {
+            capture(work, screen, saver_.to(*picture));
+        }
+    }
+    if (std::exchange(screenshot_wanted_, false)) {
+        const auto report = [](const stillframe::SaveResult& saved) {
+            const bool done = saved.outcome == stillframe::Outcome::done;
+            fmt::print(stderr, "{} {}\n", done ? "Saved" : "No screenshot:", done ? saved.path : saved.error.message());
+        };
+        capture(work, screen, saver_.to(film_.screenshot(), {.auto_name = true, .on_saved = report}));
+    }
+
+    const auto hud = lay_out_hud(size, presets_.at(preset_).effect->name, step.idle() ? 1 : step.progress());
+    renderer_.draw_hud(commands, frames_.slot(), hud, screen);
+
+    frames_.submit(screen.acquired, screen.rendered);
+    require(work.submitted(queue_));
+    if (cue.filmed && film_.over()) {
+        recorder_.stop();
+    }
+}
+
+void Game::capture(stillframe::Work& work, const host::Screen& screen, stillframe::ReadRequest request) {
+    // By default a read is refused once the memory cap is full. This film must have every frame.
+    request.overflow = stillframe::Overflow::wait;
+    require(work.read(screen.image, std::move(request)));
+}
+
+void Game::play_next_preset() {
+    if (film_.over()) {
+        preset_ = (preset_ + 1) % presets_.size();
+        change_level();
+    }
+}
+
+void Game::finish_files() {
+    require(gpu_.drain());
+    require(saver_.wait());
+    if (!film_.empty()) {
+        require(recorder_.finish());
+    }
+}
+
+} // namespace demo

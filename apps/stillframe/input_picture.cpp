@@ -1,0 +1,126 @@
+#include "input_picture.hpp"
+
+#include "picture_file.hpp"
+
+#include <fmt/core.h>
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace cli {
+namespace {
+
+using stillframe::Size;
+using Pixbuf = std::unique_ptr<GdkPixbuf, Unreference>;
+
+Pixbuf adopt(GdkPixbuf* pixels) {
+    if (pixels == nullptr) {
+        throw std::runtime_error("there is not enough memory for the picture");
+    }
+    return Pixbuf(pixels);
+}
+
+[[noreturn]] void throw_and_free(GError* error) {
+    const std::string cause = error != nullptr ? error->message : "the picture is damaged";
+    g_clear_error(&error);
+    throw std::runtime_error(cause);
+}
+
+struct SizeGuard {
+    std::uint32_t longest_side;
+    Size found{};
+
+    bool exceeded() const { return std::max(found.width, found.height) > longest_side; }
+
+    /// Hears the size from the header. Asking for no pixels stops the decoder before it allocates any.
+    static void on_size(GdkPixbufLoader* loader, int width, int height, SizeGuard* self) {
+        self->found = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+        if (self->exceeded()) {
+            gdk_pixbuf_loader_set_size(loader, 0, 0);
+        }
+    }
+};
+
+Pixbuf decode(const PictureFile& file, std::uint32_t longest_side) {
+    GError* error = nullptr;
+    SizeGuard guard{longest_side};
+    const std::unique_ptr<GdkPixbufLoader, Unreference> loader(gdk_pixbuf_loader_new_with_type(file.format, &error));
+    if (!loader) {
+        throw_and_free(error);
+    }
+    g_signal_connect(loader.get(), "size-prepared", G_CALLBACK(SizeGuard::on_size), &guard);
+    const auto* bytes = reinterpret_cast<const guchar*>(file.bytes.data());
+    // A write that fails closes the loader.
+    const bool decoded = gdk_pixbuf_loader_write(loader.get(), bytes, file.bytes.size(), &error) != FALSE &&
+                         gdk_pixbuf_loader_close(loader.get(), &error) != FALSE;
+    if (guard.exceeded()) {
+        g_clear_error(&error);
+        throw std::runtime_error(fmt::format("{}x{} is too large: the device's limit is {} pixels a side",
+                                             guard.found.width, guard.found.height, longest_side));
+    }
+    if (file.truncated) {
+        g_clear_error(&error);
+        throw std::runtime_error("the file is truncated");
+    }
+    GdkPixbuf* pixels = gdk_pixbuf_loader_get_pixbuf(loader.get());
+    if (!decoded || pixels == nullptr) {
+        throw_and_free(error);
+    }
+    return adopt(gdk_pixbuf_apply_embedded_orientation(pixels));
+}
+
+} // namespace
+
+void Unreference::operator()(void* object) const {
+    g_object_unref(object);
+}
+
+Picture Picture::load(const std::string& path, std::uint32_t longest_side) {
+    try {
+        Picture picture;
+        picture.pixels_ = decode(read_picture_file(path), longest_side);
+        picture.has_alpha_ = gdk_pixbuf_get_has_alpha(picture.pixels_.get()) != FALSE;
+        if (!picture.has_alpha_) {
+            picture.pixels_ = adopt(gdk_pixbuf_add_alpha(picture.pixels_.get(), FALSE, 0, 0, 0));
+        }
+        return picture;
+    } catch (const std::exception& error) {
+        throw std::runtime_error(fmt::format("cannot load '{}': {}", path, error.what()));
+    }
+}
+
+void Picture::shrink_for(Size screen, stillframe::Fit fit) {
+    // A bilinear sample still takes in every pixel down to half the size.
+    constexpr double aliases_below = 0.5;
+    const Size full = size();
+    double across = static_cast<double>(screen.width) / full.width;
+    double down = static_cast<double>(screen.height) / full.height;
+    if (fit != stillframe::Fit::stretch) {
+        across = down = fit == stillframe::Fit::cover ? std::max(across, down) : std::min(across, down);
+    }
+    if (std::min(across, down) < aliases_below) {
+        const auto scaled = [](std::uint32_t side, double scale) {
+            return std::max(static_cast<int>(std::lround(side * std::min(scale, 1.0))), 1);
+        };
+        // When it shrinks, this filter averages all the pixels that it covers.
+        pixels_ = adopt(gdk_pixbuf_scale_simple(pixels_.get(), scaled(full.width, across), scaled(full.height, down),
+                                                GDK_INTERP_BILINEAR));
+    }
+}
+
+Size Picture::size() const {
+    return {static_cast<std::uint32_t>(gdk_pixbuf_get_width(pixels_.get())),
+            static_cast<std::uint32_t>(gdk_pixbuf_get_height(pixels_.get()))};
+}
+
+stillframe::PixelView Picture::view() const {
+    return {{.size = size(),
+             .format = stillframe::Format::rgba8,
+             .pitch = static_cast<std::size_t>(gdk_pixbuf_get_rowstride(pixels_.get())),
+             .alpha = has_alpha_ ? stillframe::AlphaKind::straight : stillframe::AlphaKind::opaque},
+            std::as_bytes(std::span(gdk_pixbuf_read_pixels(pixels_.get()), gdk_pixbuf_get_byte_length(pixels_.get())))};
+}
+
+} // namespace cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <stillframe/pixels.hpp>
+
+#include <memory>
+#include <string>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): gdk-pixbuf's own name.
+struct _GdkPixbuf;
+
+namespace cli {
+
+struct Unreference {
+    void operator()(void* object) const;
+};
+
+/// A picture file, decoded to upright RGBA8 with straight alpha.
+class Picture {
+public:
+    /// Takes PNG, JPEG, WebP, BMP and TGA, known by content. A side longer than `longest_side` is refused before any
+    /// pixel is decoded. Errors are thrown, and name the file. Any thread.
+    static Picture load(const std::string& path, std::uint32_t longest_side);
+
+    /// Filters it down if it will be shown so much smaller that sampling it would alias.
+    void shrink_for(stillframe::Size screen, stillframe::Fit fit);
+
+    stillframe::Size size() const;
+    /// Whether the file had an alpha channel or a transparent colour.
+    bool has_alpha() const { return has_alpha_; }
+    stillframe::PixelView view() const;
+
+private:
+    std::unique_ptr<_GdkPixbuf, Unreference> pixels_;
+    bool has_alpha_ = false;
+};
+
+} // namespace cli

@@ -1,0 +1,142 @@
+#include "arguments.hpp"
+#include "demo/demo.hpp"
+#include "effect_arguments.hpp"
+#include "interrupt.hpp"
+#include "render/render.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+namespace {
+
+enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2 };
+
+/// Calls `draw` with the options for its device. With STILLFRAME_VALIDATE=1, any validation message fails the run.
+void run_on_device(const std::function<void(const host::DeviceOptions&)>& draw) {
+    std::atomic<int> messages = 0;
+    host::DeviceOptions options;
+    if (const char* validate = std::getenv("STILLFRAME_VALIDATE");
+        validate != nullptr && validate == std::string_view("1")) {
+        options.on_validation = [&](const std::string& message) {
+            ++messages;
+            std::fputs((message + '\n').c_str(), stderr);
+        };
+    }
+    draw(options);
+    if (messages > 0) {
+        throw std::runtime_error(fmt::format("the validation layer sent {} messages", messages.load()));
+    }
+}
+
+void add_backend_option(CLI::App& command) {
+    const auto check = [](const std::string& name) {
+        if (name == "opengl") {
+            throw cli::UsageError("--backend opengl: the OpenGL back end is not built; use vulkan");
+        }
+        if (name != "vulkan") {
+            throw cli::UsageError(fmt::format("--backend takes vulkan or opengl, not '{}'", name));
+        }
+    };
+    command.add_option_function<std::string>("--backend", check, "The graphics API; only vulkan is built")
+        ->type_name("vulkan|opengl");
+}
+
+void add_demo(CLI::App& program) {
+    const auto options = std::make_shared<demo::Options>();
+    CLI::App& command = *program.add_subcommand("demo", "Shatter one live 3D scene into another, and save the frames");
+    command.add_flag("--headless", options->headless, "Open no window");
+    command.add_option("--out", options->folder, "The folder for the frames and the video (default: out)")
+        ->type_name("DIR");
+    add_backend_option(command);
+    command.callback([options] { run_on_device([&](const auto& device) { demo::run(*options, device); }); });
+}
+
+void add_render(CLI::App& program) {
+    const auto typed = std::make_shared<cli::RenderArguments>();
+    CLI::App& command = *program.add_subcommand("render", "Render a transition between two pictures");
+    const auto add_optional = [&](const char* name, std::optional<std::string>& value, const char* help) {
+        return command.add_option_function<std::string>(
+            name, [&value](const std::string& text) { value = text; }, help);
+    };
+    command.add_option("FROM", typed->from, "The first picture: PNG, JPEG, WebP, BMP or TGA")
+        ->required()
+        ->type_name("");
+    command.add_option("TO", typed->to, "The second picture")->required()->type_name("");
+    command.add_option("--effect", typed->effect, "One of `stillframe effects`")->required()->type_name("NAME");
+    command.add_option("--param", typed->parameters, "Set a parameter: 0.5, true, 0.3,0.6 or #ff8800")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+    CLI::Option* at = add_optional("--at", typed->at, "A frame at each progress, 0 to 1")->type_name("P[,P...]");
+    add_optional("--duration", typed->duration, "Frames from 0 to 1 (default: 1)")->type_name("SECONDS")->excludes(at);
+    add_optional("--fps", typed->fps, "Frames a second (default: 30)")->type_name("N")->excludes(at);
+    add_optional("--size", typed->size, "Of the output (default: that of FROM)")->type_name("WxH");
+    command.add_option("--fit", typed->fit, "How a picture meets another shape (default: cover)")
+        ->type_name("cover|contain|stretch");
+    command.add_option("-o", typed->out, "A picture, a pattern such as f_%03d.png, a video, a GIF, or - for raw RGBA8")
+        ->required()
+        ->type_name("OUT");
+    add_backend_option(command);
+    command.callback([typed] { run_on_device([&](const auto& device) { cli::render(*typed, device); }); });
+}
+
+void add_effects(CLI::App& program) {
+    CLI::App& command = *program.add_subcommand("effects", "List the built-in effects and their parameters");
+    const CLI::Option* names = command.add_flag("--names")->description("Only the names, one a line");
+    command.callback([names] { cli::list_effects(names->count() > 0); });
+}
+
+/// CLI11 would only say that a command is required.
+void check_command(const CLI::App& program, std::string_view typed) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : program.get_subcommands({})) {
+        names.emplace_back(command->get_name());
+    }
+    if (!typed.starts_with('-') && std::ranges::count(names, typed) == 0) {
+        throw cli::UsageError(
+            fmt::format("there is no command '{}'; did you mean '{}'?", typed, cli::nearest_name(typed, names)));
+    }
+}
+
+ExitStatus run(int argc, char** argv) {
+    CLI::App program("Transitions between frames, on the GPU.", "stillframe");
+    program.set_version_flag("--version", "stillframe " STILLFRAME_VERSION);
+    program.require_subcommand(1);
+    program.get_formatter()->column_width(36);
+    add_demo(program);
+    add_render(program);
+    add_effects(program);
+    if (argc < 2) {
+        std::fputs(program.help().c_str(), stderr);
+        return bad_usage;
+    }
+    check_command(program, argv[1]);
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw cli::UsageError(std::string(error.what()) + "; see --help");
+    }
+    return done;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    // A closed pipe and a file size limit then come back as errors, which name their cause.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        return run(argc, argv);
+    } catch (const std::exception& error) {
+        cli::raise_caught_interrupt();
+        std::fprintf(stderr, "stillframe: %s\n", error.what());
+        return dynamic_cast<const cli::UsageError*>(&error) != nullptr ? bad_usage : failed;
+    }
+}

@@ -1,0 +1,110 @@
+#include "plan.hpp"
+
+#include "arguments.hpp"
+#include "effect_arguments.hpp"
+
+#include <stillframe/recorder.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cmath>
+
+namespace cli {
+namespace {
+
+constexpr double default_seconds = 1;
+constexpr double default_fps = 30;
+constexpr double default_picture_progress = 0.5;
+
+constexpr double lowest_fps = 0.01;
+constexpr double highest_fps = 1000;
+constexpr double most_seconds = 86400;
+constexpr double most_frames = 1'000'000;
+
+OutputKind kind_of(const std::string& out) {
+    if (out == "-") {
+        if (isatty(STDOUT_FILENO) == 1) {
+            throw UsageError("-o - writes raw pixels; redirect them to a file or a pipe, away from the terminal");
+        }
+        return OutputKind::raw;
+    }
+    if (stillframe::is_video_path(out)) {
+        return OutputKind::video;
+    }
+    if (!stillframe::file_type(out)) {
+        throw UsageError(
+            fmt::format("-o takes - or a name that ends in .png, .jpg, .exr, .mp4, .webm or .gif, not '{}'", out));
+    }
+    return stillframe::sequence_path(out, 0) ? OutputKind::sequence : OutputKind::picture;
+}
+
+stillframe::Fit parse_fit(std::string_view text) {
+    if (text == "cover") {
+        return stillframe::Fit::cover;
+    }
+    if (text == "contain") {
+        return stillframe::Fit::contain;
+    }
+    if (text == "stretch") {
+        return stillframe::Fit::stretch;
+    }
+    throw UsageError(fmt::format("--fit takes cover, contain or stretch, not '{}'", text));
+}
+
+std::vector<float> listed_progress(std::string_view list) {
+    std::vector<float> progress;
+    for (const std::string_view item : split_list(list)) {
+        progress.push_back(static_cast<float>(parse_number("--at", item, 0, 1)));
+    }
+    return progress;
+}
+
+std::vector<float> even_progress(double seconds, double fps) {
+    const double frames = std::round(seconds * fps);
+    if (frames < 1 || frames > most_frames) {
+        throw UsageError(fmt::format("--duration {} at --fps {} makes {} frames; there must be from 1 to {}", seconds,
+                                     fps, frames, most_frames));
+    }
+    std::vector<float> progress(static_cast<std::size_t>(frames));
+    for (std::size_t frame = 1; frame < progress.size(); ++frame) {
+        progress[frame] = static_cast<float>(static_cast<double>(frame) / (frames - 1));
+    }
+    return progress;
+}
+
+} // namespace
+
+Plan make_plan(const RenderArguments& arguments) {
+    Plan plan{.effect = find_effect(arguments.effect),
+              .fit = parse_fit(arguments.fit),
+              .fps = arguments.fps ? parse_number("--fps", *arguments.fps, lowest_fps, highest_fps) : default_fps,
+              .kind = kind_of(arguments.out),
+              .out = arguments.out};
+    for (const std::string& assignment : arguments.parameters) {
+        stillframe::Setting setting = parse_setting(*plan.effect, assignment);
+        std::erase_if(plan.settings, [&](const auto& earlier) { return earlier.name == setting.name; });
+        plan.settings.push_back(std::move(setting));
+    }
+    if (arguments.size) {
+        plan.size = parse_size("--size", *arguments.size);
+    }
+
+    if (arguments.at) {
+        plan.progress = listed_progress(*arguments.at);
+    } else if (plan.kind == OutputKind::picture && !arguments.duration && !arguments.fps) {
+        plan.progress = {default_picture_progress};
+    } else {
+        plan.progress = even_progress(
+            arguments.duration ? parse_number("--duration", *arguments.duration, 0, most_seconds) : default_seconds,
+            plan.fps);
+    }
+    if (plan.kind == OutputKind::picture && plan.progress.size() > 1) {
+        throw UsageError(fmt::format("'{}' is one picture, but there are {} frames; give a pattern such as f_%03d.png, "
+                                     "a video, or one value for --at",
+                                     plan.out, plan.progress.size()));
+    }
+    return plan;
+}
+
+} // namespace cli

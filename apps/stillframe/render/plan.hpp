@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render.hpp"
+
+#include <stillframe/work.hpp>
+
+namespace cli {
+
+enum class OutputKind : std::uint8_t { picture, sequence, video, raw };
+
+/// What to render, checked as far as it can be without the pictures and the device.
+struct Plan {
+    stillframe::Effect effect;
+    std::vector<stillframe::Setting> settings;
+    stillframe::Fit fit = stillframe::Fit::cover;
+    /// The effect's own, one for each frame.
+    std::vector<float> progress;
+    double fps = 0;
+    /// Absent for the size of the first picture.
+    std::optional<stillframe::Size> size;
+    OutputKind kind = OutputKind::picture;
+    std::string out;
+};
+
+/// Throws a UsageError for arguments that make no sense.
+Plan make_plan(const RenderArguments& arguments);
+
+} // namespace cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "plan.hpp"
+
+#include <stillframe/read.hpp>
+
+#include <memory>
+
+namespace cli {
+
+/// Where rendered frames go. It encodes and writes them on other threads, in order, and holds the renderer back when
+/// it falls behind. It must outlive the Gpu whose reads it takes.
+class Sink {
+public:
+    Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink& operator=(const Sink&) = delete;
+    /// Gives up an output that was not finished.
+    virtual ~Sink() = default;
+
+    /// The request for the next frame. Throws if an earlier one could not be written.
+    virtual stillframe::ReadRequest next_frame() = 0;
+    /// Call it after Gpu::drain. Blocks until all is written, and throws if it could not be.
+    virtual void finish() = 0;
+};
+
+/// `has_alpha` keeps the alpha channel, where the output can hold one.
+std::unique_ptr<Sink> open_sink(const Plan& plan, bool has_alpha);
+
+} // namespace cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "common/device.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <memory>
+#include <vector>
+
+namespace cli {
+
+/// The program's one resizable window. Use it on the main thread, and destroy its Device first.
+class Window {
+public:
+    /// Null if there is no display that Vulkan can draw to.
+    static std::unique_ptr<Window> open(const char* title, VkExtent2D size);
+
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    /// Adds what a Device needs to present here.
+    host::DeviceOptions adapt(host::DeviceOptions options) const;
+
+    /// Handles events, and returns the GLFW_KEY_ codes that were pressed. Sleeps briefly if the window is minimised.
+    std::vector<int> poll();
+
+    bool close_requested() const;
+    /// In pixels, which on a dense display are more than the window's size. 0x0 while minimised.
+    VkExtent2D framebuffer_size() const;
+
+private:
+    Window() = default;
+
+    GLFWwindow* window_ = nullptr;
+    std::vector<int> pressed_;
+};
+
+} // namespace cli

@@ -1,0 +1,162 @@
+#include "cli/harness.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using Demo = InFolder;
+
+std::string transition_name(std::size_t frame) {
+    return fmt::format("transition_{:03}.png", frame);
+}
+
+std::size_t count_transition_frames(const std::string& folder) {
+    return std::ranges::count_if(files_in(folder),
+                                 [](const std::string& name) { return name.starts_with("transition_0"); });
+}
+
+/// Looks for the pure green of its progress bar, which neither level has.
+bool shows_hud(const Picture& picture) {
+    for (std::uint32_t y = 0; y < 60; ++y) {
+        for (std::uint32_t x = 0; x < 300; ++x) {
+            if (const Rgba color = picture.at(x, y); color[0] == 0 && color[1] == 255) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Checks what holds with and without a window, and returns the frames of the transition.
+std::vector<Picture> check_film(const std::string& folder) {
+    std::vector<Picture> frames;
+    for (std::size_t frame = 0, count = count_transition_frames(folder); frame < count; ++frame) {
+        frames.push_back(read_png(folder + "/" + transition_name(frame)));
+        EXPECT_FALSE(shows_hud(frames.back())) << frame;
+    }
+    EXPECT_GE(frames.size(), 30U);
+    const Picture before = read_png(folder + "/before.png");
+    EXPECT_TRUE(same_picture(frames.at(0), before));
+    EXPECT_FALSE(shows_hud(read_png(folder + "/after.png")));
+
+    constexpr std::size_t lead_in_and_tail = 24;
+    EXPECT_EQ(describe_video(folder + "/demo.mp4"),
+              fmt::format("{},{},30/1,{}", before.size.width, before.size.height, frames.size() + lead_in_and_tail));
+    return frames;
+}
+
+TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherAndSavesEveryFrame) {
+    std::filesystem::create_directory("out");
+    write_file("out/transition_099.png", "from an earlier, longer run");
+    write_file("out/transition_notes.png", "not the demo's");
+
+    const Exit exit = run({"demo"}, validated);
+    ASSERT_TRUE(succeeded(exit));
+    EXPECT_THAT(exit.err, HasSubstr("runs headless"));
+    EXPECT_EQ(exit.out, "");
+    EXPECT_THAT(files_in("out"), Not(testing::Contains("transition_099.png")));
+    EXPECT_EQ(read_file("out/transition_notes.png"), "not the demo's");
+
+    const std::vector<Picture> frames = check_film("out");
+    for (std::size_t frame = 2; frame < frames.size(); ++frame) {
+        EXPECT_TRUE(frames[frame].bytes != frames[frame - 1].bytes) << frame;
+    }
+    const Picture after = read_png("out/after.png");
+    tool({"ffmpeg", "-i", "out/demo.mp4", "-frames:v", "1", "-vf", "select=eq(n\\,12)", "first.png"});
+    EXPECT_LT(mean_difference(read_png("first.png"), frames.front()), 5);
+    const double between_levels = mean_difference(frames.front(), after);
+    EXPECT_GT(between_levels, 40);
+    EXPECT_LT(mean_difference(frames.back(), after), between_levels / 4);
+    const auto shows_both_levels = [&](const Picture& frame) {
+        return std::min(mean_difference(frame, frames.front()), mean_difference(frame, after)) > between_levels / 4;
+    };
+    EXPECT_GE(std::ranges::count_if(frames, shows_both_levels), 5);
+}
+
+TEST_F(Demo, NamesAFolderThatItCannotUse) {
+    write_file("taken", "a file");
+    EXPECT_TRUE(failed(run({"demo", "--headless", "--out", "taken/frames"}), 1, {"taken/frames", "Not a directory"}));
+}
+
+/// The demo in a window, on an X server of the test's own.
+class DemoInWindow : public InFolder {
+protected:
+    DemoInWindow() {
+        if (!eventually(
+                [&] { return server.out().ends_with('\n') || server.err().find("Xvfb:") != std::string::npos; })) {
+            throw std::runtime_error("Xvfb did not start: " + server.err());
+        }
+        display = ":" + std::to_string(std::stoi(server.out()));
+    }
+
+    std::string xdotool(const Words& words) const {
+        return tool(Words{"timeout", "60", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Stillframe"} +
+                        words,
+                    {.environment = {"DISPLAY=" + display}});
+    }
+
+    /// With no window manager, keys go to the window under the pointer.
+    void press(const std::string& key) const {
+        xdotool({"mousemove", "--window", "%1", "20", "20"});
+        tool({"xdotool", "key", key}, {.environment = {"DISPLAY=" + display}});
+    }
+
+    Picture on_screen() const {
+        const std::string bytes = tool({"ffmpeg", "-f", "x11grab", "-draw_mouse", "0", "-video_size", "320x200", "-i",
+                                        display, "-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "rgba", "-"});
+        return split_frames(bytes, {320, 200}).at(0);
+    }
+
+    Process server{{"Xvfb", "-displayfd", "1", "-screen", "0", "1024x600x24", "-nolisten", "tcp", "-noreset"}};
+    std::string display;
+};
+
+TEST_F(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
+    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film"},
+                 {.environment = validated.environment + Words{"DISPLAY=" + display}});
+    const auto said = [&](const char* words) {
+        return eventually([&] {
+            return demo.err().find(words) != std::string::npos || demo.err().find("stillframe:") != std::string::npos;
+        });
+    };
+    // The pictures are written a little behind the screen, so the resizes go by the first ones.
+    ASSERT_TRUE(eventually([] { return std::filesystem::exists("new/film/before.png"); })) << demo.err();
+    xdotool({"windowsize", "%1", "333", "401"});
+    ASSERT_TRUE(eventually([] { return std::filesystem::exists("new/film/" + transition_name(12)); })) << demo.err();
+    xdotool({"windowsize", "%1", "480", "270", "windowmove", "%1", "0", "0"});
+    ASSERT_TRUE(said("Wrote")) << demo.err();
+    EXPECT_TRUE(shows_hud(on_screen()));
+
+    // The second level is the dark one, and Space brings back the first.
+    const auto is_bright = [&] { return mean_difference(on_screen(), solid({320, 200}, {0, 0, 0, 255})) > 110; };
+    EXPECT_FALSE(is_bright());
+    press("space");
+    EXPECT_TRUE(eventually(is_bright));
+
+    press("F12");
+    ASSERT_TRUE(said("Saved")) << demo.err();
+    press("Escape");
+    const Exit exit = demo.wait();
+    ASSERT_TRUE(succeeded(exit));
+    EXPECT_THAT(exit.err, Not(HasSubstr("headless")));
+
+    const std::vector<Picture> frames = check_film("new/film");
+    EXPECT_EQ(frames.front().size, (stillframe::Size{960, 540}));
+    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{333, 401})));
+
+    const Words names = files_in("new/film");
+    const auto name =
+        std::ranges::find_if(names, [](const std::string& file) { return file.starts_with("screenshot"); });
+    ASSERT_NE(name, names.end());
+    const Picture screenshot = read_png("new/film/" + *name);
+    EXPECT_EQ(screenshot.size, (stillframe::Size{480, 270}));
+    EXPECT_FALSE(shows_hud(screenshot));
+}
+
+} // namespace
+} // namespace test
