@@ -28,24 +28,23 @@ void add_gif(Words& words, double fps) {
     add(words, {"-f", "gif"});
 }
 
-/// The encoders let a constant quality beat a bit rate or a quantiser, whichever of them comes last.
+/// A default quality would beat these or clash with them, wherever it stood in the list.
 bool sets_quality(const Words& arguments) {
-    const Words options{"-b", "-b:v", "-qp", "-qp:v", "-q", "-q:v"};
+    const Words options{"-b", "-b:v", "-qp", "-qp:v", "-q", "-q:v", "-lossless"};
     return std::ranges::find_first_of(arguments, options) != arguments.end();
 }
 
 void add_encoder(Words& words, const std::string& encoder, bool real_time, bool default_quality) {
-    // Frames that arrive as 4:2:0 of an even size pass through these untouched.
+    // 4:2:0 of an even size keeps its values. It must leave `scale` in planes: from NV12 to NV12, ffmpeg 5.1 loses
+    // the chroma.
     std::string filters = "pad=ceil(iw/2)*2:ceil(ih/2)*2,"
-                          "scale=in_color_matrix=bt709:out_color_matrix=bt709:out_range=tv,"
-                          "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709,";
+                          "scale=in_color_matrix=bt709:out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                          "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
     // These two take only frames that are on their device. The other hardware encoders upload for themselves.
     const std::string family = encoder.substr(encoder.rfind('_') + 1);
     if (family == "vaapi" || family == "vulkan") {
         add(words, {"-init_hw_device", family});
-        filters += "format=nv12,hwupload";
-    } else {
-        filters += "format=nv12|yuv420p";
+        filters += ",format=nv12,hwupload";
     }
     add(words, {"-vf", filters, "-c:v", encoder, "-color_range", "tv", "-colorspace", "bt709", "-color_primaries",
                 "bt709", "-color_trc", "bt709", "-chroma_sample_location", "center"});

@@ -146,6 +146,23 @@ TEST_P(Videos, OfflineShowFrameNAtNOverFpsInBt709) {
     EXPECT_THAT(decode_luma(file), near(levels, 2));
 }
 
+TEST_P(Videos, KeepEverySampleOfEveryPlaneUpToTheEncoder) {
+    const std::string file = "clip." + GetParam();
+    const auto lossless =
+        GetParam() == "mp4" ? std::vector<std::string>{"-qp", "0"} : std::vector<std::string>{"-lossless", "1"};
+    for (const auto& [format, mode] :
+         {std::pair(Format::nv12, RecordMode::real_time), {Format::nv12, offline}, {Format::i420, offline}}) {
+        Recorder recorder = start(file, {.mode = mode, .encoder_arguments = lossless});
+        recorder.add(noise_pixels({66, 50}, format));
+        ASSERT_THAT(recorder.finish(), Succeeds());
+        std::vector<double> expected;
+        for (const std::byte sample : noise(66 * 50 * 3 / 2)) {
+            expected.push_back(std::to_integer<int>(sample));
+        }
+        EXPECT_TRUE(decode(file, format == Format::nv12 ? "format=nv12" : "null") == expected) << name(format);
+    }
+}
+
 TEST_P(Videos, InRealTimeShowEachFrameAtItsStamp) {
     const std::string file = "clip." + GetParam();
     Recorder recorder = start(file, {.fps = 50});
