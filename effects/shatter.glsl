@@ -1,7 +1,7 @@
 // The picture cracks like glass around a point of impact, and its shards tumble and fall.
 
 // Straight cracks cut the pane into sectors, and slanted ones cut each sector into one shard per ring. A shard flies
-// out along its sector at a speed of its own, while its ring falls as a whole. So in each ring only the three sectors
+// out along its sector at a speed of its own, while its ring falls as a whole. So in each ring only the two sectors
 // nearest to a pixel can cover it. A cheap pass lists the shards that are near enough, and a second one draws those.
 
 #extension GL_EXT_control_flow_attributes : require
@@ -11,19 +11,19 @@
 #include "lib/turns.glsl"
 
 uniform vec2 origin; // = vec2(0.5, 0.55); the point of impact, in uv
-uniform int cracks;  // = 22; how many run outward from it, 12 to 32
+uniform int cracks;  // = 25; how many run outward from it, 12 to 30
 uniform float force; // = 1.0; how hard the shards are thrown, 0 to 2
 uniform float spin;  // = 1.0; how fast they tumble, 0 to 2
 uniform float shine; // = 1.0; the strength of edge light and glints
 uniform int seed;    // = 0
 
-const int RINGS = 7;
+const int RINGS = 6;               // No more fit the integer of findCandidates.
 const float CRACK_SCATTER = 0.6;   // How far a straight crack strays, in half sectors.
 const float RING_SCATTER = 0.44;   // How far each end of a slanted crack strays, in rings.
 const float CRACKED_AT = 0.13;     // The progress at which the first cracks reach the last corner.
 const float FIRST_RELEASE = 0.12;  // The progress at which the innermost ring comes loose,
 const float LAST_RELEASE = 0.40;   // and the outermost.
-const float TIGHTEST_REACH = 0.64; // What Ring.reach comes down to, as a share of its start.
+const float TIGHTEST_REACH = 0.56; // What Ring.reach comes down to, as a share of its start.
 const float THICKNESS = 0.006;
 const vec2 LIGHT = vec2(-0.6, 0.8);
 const vec3 LIGHT_COLOR = vec3(0.9, 0.97, 1.0);
@@ -46,11 +46,12 @@ struct Pane {
 struct Ring {
     float age; // Progress since it came loose.
     float fall;
-    float drift;  // How far its slowest shard has flown, and how much farther its fastest.
-    float spread;
-    float zoom;   // What its fastest shard gains in size by coming toward the viewer.
-    float middle; // The radius at which its shards are expected.
-    float reach;  // How far from there they may extend, before zoom.
+    float drift;     // How far its slowest shard has flown,
+    float spread;    // and how much farther its fastest.
+    float zoom;      // What its fastest shard gains in size by coming toward the viewer.
+    float middle;    // The radius at which its shards start,
+    float halfWidth; // give or take this.
+    float reach;     // How far its flying shards may extend from their middle, before zoom.
 };
 
 // One shard at one pixel.
@@ -71,11 +72,11 @@ vec2 tumble(float angle) {
 
 Pane makePane() {
     Pane pane;
-    pane.sectors = float(clamp(cracks, 12, 32));
+    pane.sectors = float(clamp(cracks, 12, 30));
     pane.halfSector = PI / pane.sectors;
     pane.halfTurn = smallTurn(pane.halfSector);
-    vec2 laneTurn = smallTurn(2.85 * pane.halfSector);
-    pane.lane = laneTurn.y / laneTurn.x;
+    // Just inside the axis of the next sector.
+    pane.lane = 1.97 * pane.halfSector;
     pane.impact = toScreen(clamp(origin, 0.0, 1.0));
     // The outermost cracks are chords, and have to clear the corners.
     pane.scale = farthestCorner(clamp(origin, 0.0, 1.0)) * (1.01 + 2.0 * pane.halfSector * pane.halfSector);
@@ -88,7 +89,7 @@ Pane makePane() {
 
 // Rings are narrow at the impact and widen outward.
 vec2 ringRadii(vec2 rings) {
-    vec2 share = clamp(rings * (1.0 / float(RINGS)), 0.0, 1.0);
+    vec2 share = rings * (1.0 / float(RINGS));
     return share * (0.27 + share * (0.38 + 0.35 * share));
 }
 
@@ -101,16 +102,19 @@ Ring makeRing(Pane pane, float index) {
 
     // The air slows the throw down to nothing by the end.
     float lastTravel = pane.force * mix(0.8, 0.16, outer);
-    float lastZoom = pane.force * (0.25 + 1.9 * (1.0 - outer) * (1.0 - outer));
+    float lastZoom = pane.force * (0.1 + 1.9 * (1.0 - outer) * (1.0 - outer));
     float thrown = flight * (2.0 - flight);
     ring.drift = 0.2 * lastTravel * thrown;
     ring.spread = 0.8 * lastTravel * thrown;
     ring.zoom = lastZoom * thrown;
 
-    vec2 limits = ringRadii(index + vec2(-RING_SCATTER, 1.0 + RING_SCATTER));
+    vec2 limits = ringRadii(vec2(max(index - RING_SCATTER, 0.0), min(index + 1.0 + RING_SCATTER, float(RINGS))));
+    // The inner crack is a chord, so it dips below its ends.
+    limits.x *= 0.92;
     ring.middle = 0.5 * (limits.x + limits.y);
+    ring.halfWidth = limits.y - ring.middle;
     // It starts wide enough for any shard. In flight it tightens, which saves much of the second pass's work.
-    float widest = length(vec2(limits.y - ring.middle, limits.y * pane.halfSector * (1.0 + CRACK_SCATTER)));
+    float widest = length(vec2(ring.halfWidth, limits.y * pane.halfSector * (1.0 + CRACK_SCATTER)));
     ring.reach = widest * max(1.0 - 2.2 * ring.age, TIGHTEST_REACH);
 
     // Each ring falls just fast enough for its highest shard to have left by the end.
@@ -120,48 +124,41 @@ Ring makeRing(Pane pane, float index) {
     return ring;
 }
 
-// From 0 to 1, for whole numbers. A very cheap hash, whose fractions of 256 are exact on every GPU.
+// From 0 to 1, for whole numbers: a very cheap hash, whose fractions of 256 are exact on every GPU. Each use has its
+// own rows.
 float scramble(float row, float sector) {
     float start = float((seed * 157) & 255) / 256.0 + row * (75.0 / 256.0);
     return fract(sector * (sector * (37.0 / 256.0) + (row * (58.0 / 256.0) + start)) + start);
-}
-
-// Rows up to RINGS are the slanted cracks, and the rest the shards' tumbling.
-vec4 randoms(int row, float sector) {
-    return signedRandoms(uint(seed * 1024 + row * 32 + int(sector)));
 }
 
 float wrapSector(Pane pane, float sector) {
     return sector < 0.0 ? sector + pane.sectors : sector;
 }
 
-// Bit 3 * ring + n is set if the n-th of that ring's three sectors may cover `point`. `firsts` gets the first of those
-// sectors for each ring, a byte each.
-int findCandidates(Pane pane, vec2 point, out ivec2 firsts) {
+// Bit 2 * ring + n is set if the n-th of that ring's two sectors may cover `point`. `firsts` gets the first of those
+// sectors for each ring, in five bits each.
+int findCandidates(Pane pane, vec2 point, out int firsts) {
     int candidates = 0;
-    firsts = ivec2(0);
-    // The angle that anti-aliasing and roughAngle may add.
-    float blur = 0.002 + pane.pixel * inversesqrt(dot(point, point) + 1e-9);
+    firsts = 0;
     [[unroll]] for (int index = 0; index < RINGS; ++index) {
         Ring ring = makeRing(pane, float(index));
         vec2 fallen = point + vec2(0.0, ring.fall);
         float range = length(fallen);
-        float angle = roughAngle(fallen);
-        float first = floor(angle * (pane.sectors * (0.5 / PI)) - 0.5);
-        firsts[index / 4] |= (int(first) + 32) << (8 * (index % 4));
+        float position = roughAngle(fallen) * (pane.sectors * (0.5 / PI));
+        float first = floor(position);
+        firsts |= (int(first) & 31) << (5 * index);
 
-        float firstAside = angle - 2.0 * pane.halfSector * first;
-        // Shards that have hardly moved are still within their own sector.
-        float widestAngle = pane.halfSector * (1.0 + CRACK_SCATTER + 40.0 * ring.age) + blur;
-        [[unroll]] for (int n = 0; n < 3; ++n) {
-            float sector = first + float(n);
-            float speed = scramble(float(index), wrapSector(pane, sector));
+        // Until a ring moves, its radii alone bound its shards more tightly.
+        float reach = (ring.age > 0.0 ? ring.reach : ring.halfWidth) + pane.pixel;
+        float sectorAngle = ring.age > 0.0 ? 1.96 * pane.halfSector : 0.0;
+        [[unroll]] for (int n = 0; n < 2; ++n) {
+            float speed = scramble(float(index), wrapSector(pane, first + float(n)));
             float flown = ring.middle + ring.drift + ring.spread * speed;
-            float reach = ring.reach + pane.pixel + ring.reach * ring.zoom * speed;
-            float aside = firstAside - 2.0 * pane.halfSector * float(n);
+            float zoomed = reach + reach * ring.zoom * speed;
             // The squared distance between two polar points, rounded down.
-            float gapSquared = (range - flown) * (range - flown) + 0.94 * range * flown * aside * aside;
-            candidates |= gapSquared < reach * reach && (n == 1 || abs(aside) < widestAngle) ? 1 << (3 * index + n) : 0;
+            float aside = (position - first - float(n)) * sectorAngle;
+            float gapSquared = (range - flown) * (range - flown) + range * flown * aside * aside;
+            candidates |= gapSquared < zoomed * zoomed ? 1 << (2 * index + n) : 0;
         }
     }
     return candidates;
@@ -176,7 +173,9 @@ vec2 straightCrack(Pane pane, float crack, float side) {
 // How far from the impact a slanted crack meets the two sides of its sector.
 vec2 slantedCrack(int ring, float sector) {
     float scatter = ring == 0 || ring == RINGS ? 0.0 : RING_SCATTER;
-    return ringRadii(float(ring) + clamp(randoms(ring, sector).xy * 0.6, -scatter, scatter));
+    vec2 stray = vec2(scramble(float(ring + 8), sector), scramble(float(ring + 17), sector)) - 0.5;
+    // Ends that stray as far as they may nearly meet the next crack, which makes triangles.
+    return ringRadii(float(ring) + clamp(1.4 * stray, -scatter, scatter));
 }
 
 float largest(vec4 v) {
@@ -205,8 +204,8 @@ Hit hitShard(Pane pane, vec2 point, int index, float signedSector) {
 
     // It tilts about a line in its plane, and twists about the line of sight.
     Ring ring = makeRing(pane, float(index));
-    vec4 motion = randoms(RINGS + 1 + index, sector);
-    float whirl = clamp(spin, 0.0, 2.0) * ring.age * min(0.3 + 3.0 * ring.age, 1.0) * (1.0 - 0.1 * float(index));
+    vec4 motion = signedRandoms(uint(seed * 256 + index * 32 + int(sector)));
+    float whirl = clamp(spin, 0.0, 2.0) * ring.age * min(0.3 + 3.0 * ring.age, 1.0) * (1.0 - 0.12 * float(index));
     vec2 tilt = tumble(whirl * (15.0 + 8.0 * motion.x));
     vec2 twist = tumble(whirl * 11.0 * motion.y);
     vec2 downhill = normalize(motion.zw);
@@ -289,7 +288,7 @@ void addBehind(inout Stack stack, Pane pane, Hit hit, float coverage) {
 }
 
 Stack stackShards(Pane pane, vec2 point) {
-    ivec2 firsts;
+    int firsts;
     int candidates = findCandidates(pane, point, firsts);
     Stack stack = Stack(1.0, 0.0, 0.0, 0.0, Hit(0.0, 0.0, vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0)));
     // Inner rings are in front. The test comes last because software drivers run the whole body once after it fails.
@@ -297,11 +296,13 @@ Stack stackShards(Pane pane, vec2 point) {
         int lowest = candidates & -candidates;
         candidates ^= lowest;
         int bit = max((floatBitsToInt(float(lowest)) >> 23) - 127, 0);
-        int index = (bit * 11) >> 5; // bit / 3
-        int first = (((index < 4 ? firsts.x : firsts.y) >> (8 * (index & 3))) & 255) - 32;
-        Hit hit = hitShard(pane, point, index, float(first + bit - 3 * index));
+        int index = bit >> 1;
+        int first = (firsts << (27 - 5 * index)) >> 27;
+        Hit hit = hitShard(pane, point, index, float(first + (bit & 1)));
         addBehind(stack, pane, hit, lowest == 0 ? 0.0 : hit.depth * (1.0 / pane.pixel) + 0.5);
     } while (candidates != 0 && stack.uncovered > 0.0);
+    // At the impact more than two sectors share a pixel, which would leak before anything has moved.
+    stack.uncovered *= clamp(200.0 * (progress - FIRST_RELEASE), 0.0, 1.0);
     return stack;
 }
 
@@ -336,13 +337,13 @@ float dust(Pane pane, vec2 point) {
     vec2 grid = (point + vec2(0.0, 1.1 * age * age)) * (1.0 / cellSize);
     vec2 cell = floor(grid);
     vec4 random = signedRandoms(uint(seed * 1024 + int(cell.x) * 7919 + int(cell.y) * 104729));
-    vec2 turn = smallTurn(1.5 * triangleWave(3.0 * age * random.z + random.w));
-    vec2 offset = abs(rotate(grid - cell - 0.5 - 0.35 * random.xy, turn));
-    float radius = min(0.0035 + 0.002 * random.z, 0.1 * cellSize);
-    float coverage = clamp((radius - (offset.x + 2.0 * offset.y) * cellSize) / (2.0 * pane.pixel) + 0.5, 0.0, 1.0);
-    float present = dot(cell + 0.5, cell + 0.5) < 60.0 + 55.0 * random.w ? min(radius / pane.pixel, 1.0) : 0.0;
-    float twinkle = 0.35 + 0.65 * triangleWave(9.0 * age + random.x);
-    return coverage * present * twinkle * min(30.0 * progress, 1.0) * clamp(4.0 * (0.85 - progress), 0.0, 1.0);
+    vec2 offset = abs(grid - cell - 0.5 - 0.35 * random.xy) * cellSize;
+    // A splinter narrows and dims as it turns.
+    float twinkle = triangleWave(9.0 * age + random.z);
+    float radius = min(0.0025 + 0.0015 * random.z, 0.1 * cellSize);
+    float coverage = clamp((radius - offset.x * (2.0 - twinkle) - offset.y) * (0.5 / pane.pixel) + 0.25, 0.0, 1.0);
+    float life = clamp(min(30.0 * progress, 3.4 - 4.0 * progress), 0.0, 1.0);
+    return dot(cell, cell) < 60.0 + 55.0 * random.w ? coverage * life * (0.4 + 0.6 * twinkle) : 0.0;
 }
 
 vec4 transition(vec2 uv) {

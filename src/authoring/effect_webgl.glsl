@@ -12,7 +12,8 @@ _DECLARE_TEXTURE(from, -2)
 _DECLARE_TEXTURE(to, -1)
 
 // Textures are stored top row first, and uv points up.
-#define _READ_TEXTURE(image, number) if (picture.index == number) { return textureLod(image, vec2(uv.x, 1.0 - uv.y), 0.0); }
+#define _READ_TEXTURE(image, number) \
+    if (picture.index == number) { return textureLod(image, vec2(uv.x, 1.0 - uv.y), 0.0); }
 
 vec4 _webgl_texture2D(_webgl_sampler2D picture, vec2 uv) {
     _READ_OWN_TEXTURES
