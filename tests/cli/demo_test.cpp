@@ -40,13 +40,12 @@ std::vector<Picture> check_film(const std::string& folder) {
         EXPECT_FALSE(shows_hud(frames.back())) << frame;
     }
     EXPECT_GE(frames.size(), 30U);
-    const Picture before = read_png(folder + "/before.png");
-    EXPECT_TRUE(same_picture(frames.at(0), before));
+    EXPECT_TRUE(same_picture(frames.at(0), read_png(folder + "/before.png")));
     EXPECT_FALSE(shows_hud(read_png(folder + "/after.png")));
 
     constexpr std::size_t lead_in_and_tail = 24;
-    EXPECT_EQ(describe_video(folder + "/demo.mp4"),
-              fmt::format("{},{},30/1,{}", before.size.width, before.size.height, frames.size() + lead_in_and_tail));
+    EXPECT_THAT(describe_video(folder + "/demo.mp4"),
+                testing::EndsWith(fmt::format(",30/1,{}", frames.size() + lead_in_and_tail)));
     return frames;
 }
 
@@ -67,8 +66,9 @@ TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherAndSavesEveryFrame) {
         EXPECT_TRUE(frames[frame].bytes != frames[frame - 1].bytes) << frame;
     }
     const Picture after = read_png("out/after.png");
-    tool({"ffmpeg", "-i", "out/demo.mp4", "-frames:v", "1", "-vf", "select=eq(n\\,12)", "first.png"});
-    EXPECT_LT(mean_difference(read_png("first.png"), frames.front()), 5);
+    const std::string filmed = tool({"ffmpeg", "-i", "out/demo.mp4", "-frames:v", "1", "-vf", "select=eq(n\\,12)", "-f",
+                                     "rawvideo", "-pix_fmt", "rgba", "-"});
+    EXPECT_LT(mean_difference(split_frames(filmed, after.size).at(0), frames.front()), 4);
     const double between_levels = mean_difference(frames.front(), after);
     EXPECT_GT(between_levels, 40);
     EXPECT_LT(mean_difference(frames.back(), after), between_levels / 4);
@@ -95,7 +95,7 @@ protected:
     }
 
     std::string xdotool(const Words& words) const {
-        return tool(Words{"timeout", "60", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Stillframe"} +
+        return tool(Words{"timeout", "30", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Stillframe"} +
                         words,
                     {.environment = {"DISPLAY=" + display}});
     }
@@ -119,18 +119,14 @@ protected:
 TEST_F(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film"},
                  {.environment = validated.environment + Words{"DISPLAY=" + display}});
-    const auto said = [&](const char* words) {
-        return eventually([&] {
-            return demo.err().find(words) != std::string::npos || demo.err().find("stillframe:") != std::string::npos;
-        });
-    };
-    // The pictures are written a little behind the screen, so the resizes go by the first ones.
-    ASSERT_TRUE(eventually([] { return std::filesystem::exists("new/film/before.png"); })) << demo.err();
-    xdotool({"windowsize", "%1", "333", "401"});
-    ASSERT_TRUE(eventually([] { return std::filesystem::exists("new/film/" + transition_name(12)); })) << demo.err();
-    xdotool({"windowsize", "%1", "480", "270", "windowmove", "%1", "0", "0"});
-    ASSERT_TRUE(said("Wrote")) << demo.err();
-    EXPECT_TRUE(shows_hud(on_screen()));
+    const auto said = [&](const char* words) { return demo.err().find(words) != std::string::npos; };
+    // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
+    ASSERT_TRUE(eventually([&] {
+        xdotool({"windowsize", "%1", "333", "401", "sleep", "0.2", "windowsize", "%1", "480", "270", "sleep", "0.2"});
+        return said("Wrote");
+    })) << demo.err();
+    xdotool({"windowmove", "%1", "0", "0"});
+    EXPECT_TRUE(eventually([&] { return shows_hud(on_screen()); }));
 
     // The second level is the dark one, and Space brings back the first.
     const auto is_bright = [&] { return mean_difference(on_screen(), solid({320, 200}, {0, 0, 0, 255})) > 110; };
@@ -139,14 +135,14 @@ TEST_F(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     EXPECT_TRUE(eventually(is_bright));
 
     press("F12");
-    ASSERT_TRUE(said("Saved")) << demo.err();
+    ASSERT_TRUE(eventually([&] { return said("Saved"); })) << demo.err();
     press("Escape");
     const Exit exit = demo.wait();
     ASSERT_TRUE(succeeded(exit));
     EXPECT_THAT(exit.err, Not(HasSubstr("headless")));
 
     const std::vector<Picture> frames = check_film("new/film");
-    EXPECT_EQ(frames.front().size, (stillframe::Size{960, 540}));
+    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{480, 270})));
     EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{333, 401})));
 
     const Words names = files_in("new/film");

@@ -93,7 +93,7 @@ TEST_F(Render, OnePictureIsHalfWayByDefaultAndReplacesAnOldFile) {
     EXPECT_TRUE(same_picture(read_png("out/100% done.png"), mixed(from, to, 0.5), 1));
 }
 
-TEST_F(Render, EveryListedEffectStartsAtFromAndEndsAtTo) {
+TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherAndStaysOpaque) {
     std::string names;
     for (const stillframe::CompiledEffect& effect : stillframe::effects::all()) {
         const std::string name(effect.name);
@@ -101,6 +101,7 @@ TEST_F(Render, EveryListedEffectStartsAtFromAndEndsAtTo) {
         const auto rendered = frames(command({"--at", "0,0.5,1"}, name.c_str()));
         EXPECT_TRUE(same_picture(rendered.at(0), from)) << name;
         EXPECT_TRUE(rendered.at(1).bytes != from.bytes && rendered.at(1).bytes != to.bytes) << name;
+        EXPECT_TRUE(same_picture(rendered.at(1), opaque(rendered.at(1)))) << name;
         EXPECT_TRUE(same_picture(rendered.at(2), to)) << name;
     }
     EXPECT_EQ(run({"effects", "--names"}).out, names);

@@ -67,9 +67,11 @@ std::string write_to_stdout(std::span<const std::byte> bytes) {
 }
 
 /// Writes tightly packed RGBA8 straight from the memory that the GPU filled.
+/// Alpha stays as the effect returns it, which keeps the read a plain copy: a conversion costs a software driver nearly
+/// as much as the effect does.
 class RawSink final : public Sink {
 public:
-    explicit RawSink(bool keep_alpha) : keep_alpha_(keep_alpha), writer_([this] { write_frames(); }) {
+    RawSink() : writer_([this] { write_frames(); }) {
 #ifdef F_SETPIPE_SZ
         // The default of 64 KiB costs a hundred context switches a frame. This fails harmlessly on a file.
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
@@ -84,10 +86,9 @@ public:
     ReadRequest next_frame() override {
         const std::scoped_lock lock(mutex_);
         throw_failure();
-        return {.output = stillframe::Output::rgba8,
-                .alpha = keep_alpha_ ? stillframe::Alpha::keep : stillframe::Alpha::opaque,
-                .stream = 1,
-                .on_done = [this](stillframe::ReadResult result) { take(std::move(result)); }};
+        return {.output = stillframe::Output::rgba8, .stream = 1, .on_done = [this](stillframe::ReadResult result) {
+                    take(std::move(result));
+                }};
     }
 
     void finish() override {
@@ -148,7 +149,6 @@ private:
         }
     }
 
-    bool keep_alpha_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<stillframe::Pixels> queue_;
@@ -161,7 +161,7 @@ private:
 
 std::unique_ptr<Sink> open_sink(const Plan& plan, bool has_alpha) {
     if (plan.kind == OutputKind::raw) {
-        return std::make_unique<RawSink>(has_alpha);
+        return std::make_unique<RawSink>();
     }
     const bool keep_alpha = has_alpha && plan.kind != OutputKind::video &&
                             require(stillframe::file_type(plan.out)) != stillframe::FileType::jpeg;
