@@ -1,5 +1,9 @@
 #include "peer.hpp"
 
+// Version 4 leaves out the linkage in this header.
+extern "C" {
+#include <libplacebo/config.h>
+}
 #include <libplacebo/vulkan.h>
 
 #include <algorithm>
