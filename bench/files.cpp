@@ -270,6 +270,15 @@ void screenshots(const Bench& bench, Row& row) {
     }
 }
 
+/// After lossy coding. Neighbouring pictures differ by 30 levels and more in half of their samples.
+bool looks_like(Bytes decoded, Bytes expected) {
+    Samples errors;
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        errors.add(std::abs(int(decoded[i]) - int(expected[i])));
+    }
+    return errors.quantile(0.8) <= 12;
+}
+
 void recording(const Bench& bench, Row& row) {
     if (!has_ffmpeg(row)) {
         return;
@@ -288,25 +297,23 @@ void recording(const Bench& bench, Row& row) {
         throw std::runtime_error(fmt::format("{} of {} frames were dropped", dropped, frames));
     }
 
-    // Two rows of each frame. Neighbouring pictures differ by 30 levels and more.
-    const std::uint32_t y = size.height / 4 * 2;
-    execute({"ffmpeg", "-v", "error", "-i", folder / "video.mp4", "-fps_mode", "passthrough", "-vf",
-             fmt::format("crop=iw:2:0:{}", y), "-pix_fmt", "rgba", "-f", "rawvideo", "-"},
-            folder / "rows");
-    const File rows = load(folder / "rows");
+    constexpr std::uint32_t band = 18;
+    const std::uint32_t top = size.height / 4 * 2;
+    execute({"ffmpeg", "-v", "error", "-i", folder / "video.mp4", "-fps_mode", "passthrough", "-enc_time_base",
+             "1/60000", "-vf", fmt::format("crop=iw:{}:0:{}", band, top), "-pix_fmt", "rgba", "-f", "rawvideo", "-"},
+            folder / "bands");
+    const File bands = load(folder / "bands");
     const std::size_t pitch = rgba_bytes({size.width, 1});
-    if (rows.size() != 2 * pitch * frames) {
-        throw std::runtime_error(fmt::format("the video has {} of {} frames", rows.size() / pitch / 2, frames));
+    if (bands.size() != pitch * band * frames) {
+        throw std::runtime_error(fmt::format("the video has {} of {} frames", bands.size() / pitch / band, frames));
     }
     for (std::uint64_t picture = 0; picture < frames; ++picture) {
-        const Bytes line = Bytes(rows).subspan(2 * pitch * picture, pitch);
-        // The pattern's edges ring, so the error of a typical sample is what tells.
-        Samples errors;
-        const Bytes expected = game.scene().row(picture, y);
-        for (std::size_t i = 0; i < pitch; ++i) {
-            errors.add(std::abs(int(line[i]) - int(expected[i])));
-        }
-        row.verify(errors.quantile(0.8) <= 12, "the recording");
+        const auto matches = [&](std::uint32_t y) {
+            return looks_like(Bytes(bands).subspan((picture * band + y) * pitch, pitch),
+                              game.scene().row(picture, top + y));
+        };
+        // One of the two rows may lie on an edge of the pattern, whose colours a video blurs.
+        row.verify(matches(0) || matches(band - 1), "the recording");
     }
 }
 
