@@ -23,7 +23,7 @@ public:
         requires(!std::is_same_v<Function, Callback> && std::is_invocable_v<Function&, Args...>)
     Callback(Function function) {
         // A null function pointer or an empty std::function means no callback.
-        if constexpr (std::is_constructible_v<Function, std::nullptr_t>) {
+        if constexpr (std::is_constructible_v<Function, std::nullptr_t> && std::is_constructible_v<bool, Function&>) {
             if (!function) {
                 return;
             }

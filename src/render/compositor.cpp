@@ -81,7 +81,9 @@ Status Compositor::draw(Batch& batch, const Step& step, const Image& source, con
         const Status planned = plan_only(plan, {run->look(), source, target}, Live{});
         return planned ? plan.record() : planned;
     }
-    Moment moment{run->look(), source, target, step.progress(), capture.still};
+    // A capture that went with an earlier Gpu counts as missed.
+    const bool ours = capture.still && Access::state(capture.still)->lease.owner() == &resources_.surfaces;
+    Moment moment{run->look(), source, target, step.progress(), ours ? capture.still : Still()};
     Answer answer{run, Access::request(step), {}};
     if (capture.state == CaptureState::pending) {
         // Another Work may have a capture too, but it could yet be thrown away or be submitted after this one.

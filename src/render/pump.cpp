@@ -8,7 +8,6 @@ namespace {
 
 /// Three frames in flight, of up to two command buffers each, and the frame being recorded.
 constexpr std::size_t reserved_batches = 8;
-constexpr std::size_t reserved_transfers = 4;
 constexpr std::uint32_t largest_reserved_group = 64;
 /// Polling this long after the last frame, and not for the first time, counts as a frame of its own.
 constexpr std::chrono::milliseconds poll_frame_time(16);
@@ -47,9 +46,9 @@ Status Pump::reserve(std::uint32_t operations) {
     }
     const std::lock_guard lock(mutex_);
     running_batches_.reserve(reserved_batches);
-    running_transfers_.reserve(reserved_transfers);
+    running_transfers_.reserve(reserved_batches);
     slices_.reserve(operations);
-    while (free_transfers_.size() + running_transfers_.size() < reserved_transfers) {
+    while (free_transfers_.size() + running_transfers_.size() < reserved_batches) {
         if (Status added = add_transfer(); !added) {
             return added;
         }

@@ -1,0 +1,199 @@
+// Stills: what they hold, how they are drawn, and when their textures are reused.
+#include "vulkan/host.hpp"
+
+namespace test {
+namespace {
+
+class Freeze : public GpuTest {
+protected:
+    Picture drawn(const sf::Still& still, VkExtent2D extent, sf::Fit fit = sf::Fit::cover) {
+        host::Image screen = image_of(solid({extent.width, extent.height}, magenta));
+        frame(*this, gpu, [&](Work& work, VkCommandBuffer) { require(work.draw(still, screen, fit, {0, 1, 0, 1})); });
+        return download(screen);
+    }
+
+    sf::vulkan::Gpu gpu = attach();
+};
+
+/// Red on the left half, blue on the right, with a black top quarter.
+Picture flag(sf::Size size) {
+    Picture picture(size);
+    for (std::uint32_t y = 0; y < size.height; ++y) {
+        for (std::uint32_t x = 0; x < size.width; ++x) {
+            picture.set(x, y, y < size.height / 4 ? black : x < size.width / 2 ? red : blue);
+        }
+    }
+    return picture;
+}
+
+TEST_F(Freeze, IsOnePlainCopyWhenSizeAndFormatAgree) {
+    host::Image image = image_of(pattern({1920, 1080}));
+    spy.forget();
+    sf::Still still;
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
+        still = require(work.freeze(image));
+        EXPECT_FALSE(still.ready());
+        fill(commands, image, magenta);
+    });
+    EXPECT_TRUE(still.ready());
+    EXPECT_EQ(spy.calls("vkCmdCopyImage"), 1);
+    EXPECT_EQ(spy.calls("vkCmdDraw"), 0);
+    EXPECT_TRUE(same_picture(drawn(still, image.extent), opaque(pattern({1920, 1080}))));
+}
+
+TEST_F(Freeze, IsOpaqueUnlessAskedToKeepAlpha) {
+    const Picture clear = solid({32, 32}, {200, 100, 50, 0});
+    const host::Image image = image_of(clear);
+    EXPECT_TRUE(same_picture(drawn(freeze_now(*this, gpu, image), image.extent), opaque(clear)));
+    EXPECT_TRUE(same_picture(drawn(freeze_now(*this, gpu, image, {.keep_alpha = true}), image.extent), clear));
+}
+
+TEST_F(Freeze, OfAViewRectangleTakesNothingFromAroundIt) {
+    Picture atlas = solid({1920, 1080}, magenta);
+    const sf::Rect view{960, 0, 960, 540};
+    for (std::uint32_t y = 0; y < view.height; ++y) {
+        for (std::uint32_t x = 0; x < view.width; ++x) {
+            atlas.set(view.x + x, y, green);
+        }
+    }
+    const host::Image image = image_of(atlas);
+    for (const sf::Size size : {sf::Size{}, sf::Size{1234, 777}, sf::Size{100, 0}}) {
+        const sf::Still still = freeze_now(*this, gpu, part_of(image, view), {.size = size});
+        const host::Image screen = image_of(pattern({1920, 1080}));
+        frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+            require(work.draw(still, part_of(screen, {960, 0, 960, 1080}), sf::Fit::stretch));
+        });
+        const Picture shown = download(screen);
+        EXPECT_TRUE(same_picture(cropped(shown, {960, 0, 960, 1080}), solid({960, 1080}, green)));
+        EXPECT_TRUE(same_picture(cropped(shown, {0, 0, 960, 1080}), pattern({960, 1080})));
+    }
+}
+
+TEST_F(Freeze, FitsAnotherShapeByCoverContainOrStretch) {
+    const host::Image image = image_of(flag({200, 100}));
+    // A square texture must not change the proportions.
+    for (const sf::Size size : {sf::Size{}, sf::Size{64, 64}}) {
+        const sf::Still still = freeze_now(*this, gpu, image, {.size = size});
+        const Picture contained = drawn(still, {100, 100}, sf::Fit::contain);
+        EXPECT_TRUE(same_picture(cropped(contained, {0, 0, 100, 25}), solid({100, 25}, green)));
+        EXPECT_TRUE(same_picture(cropped(contained, {0, 75, 100, 25}), solid({100, 25}, green)));
+        EXPECT_EQ(contained.at(0, 25), black);
+        EXPECT_EQ(contained.at(0, 74), red);
+        EXPECT_EQ(contained.at(99, 40), blue);
+
+        // Cover crops to the middle half of the rows, which leaves out the black quarter.
+        const Picture covered = drawn(still, {400, 100}, sf::Fit::cover);
+        EXPECT_EQ(covered.at(0, 3), red);
+        EXPECT_EQ(covered.at(399, 99), blue);
+
+        const Picture stretched = drawn(still, {400, 100}, sf::Fit::stretch);
+        EXPECT_EQ(stretched.at(0, 22), black);
+        EXPECT_EQ(stretched.at(0, 28), red);
+    }
+}
+
+TEST_F(Freeze, AtASmallFixedSizeAveragesFineDetail) {
+    Picture stripes(sf::Size{1024, 64});
+    for (std::uint32_t y = 0; y < 64; ++y) {
+        for (std::uint32_t x = 0; x < 1024; ++x) {
+            stripes.set(x, y, x % 8 == 0 ? Rgba{240, 240, 240, 255} : black);
+        }
+    }
+    const host::Image image = image_of(stripes, {.usage = can_copy | can_fill});
+    const sf::Still still = freeze_now(*this, gpu, image, {.size = {128, 0}});
+    EXPECT_EQ(still.size(), (sf::Size{128, 8}));
+    EXPECT_TRUE(same_picture(read_now(*this, gpu, still), solid({128, 8}, {30, 30, 30, 255}), 1));
+}
+
+TEST_F(Freeze, IntoAnotherFormatKeepsTheColours) {
+    const Picture picture = opaque(pattern({97, 31}));
+    const host::Image image = image_of(picture);
+    for (const sf::Format format :
+         {sf::Format::bgra8, sf::Format::rgba8_srgb, sf::Format::rgba16f, sf::Format::rgb10a2}) {
+        const sf::Still still = freeze_now(*this, gpu, image, {.format = format});
+        EXPECT_EQ(still.format(), format);
+        EXPECT_TRUE(same_picture(drawn(still, image.extent), picture)) << name(format);
+    }
+}
+
+TEST_F(Freeze, LendsItsTextureToTheHostUntilTheFrameHasRun) {
+    const host::Image image = image_of(pattern({64, 32}), {.format = VK_FORMAT_R8G8B8A8_SRGB});
+    host::Image screen = image_of(solid({64, 32}, magenta), {.format = VK_FORMAT_R8G8B8A8_SRGB});
+    sf::Still still = freeze_now(*this, gpu, image);
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        const sf::vulkan::Texture texture = require(work.texture(std::exchange(still, {})));
+        EXPECT_NE(texture.view, VK_NULL_HANDLE);
+        EXPECT_EQ(texture.format, image.format);
+        gpu.trim(); // Validation would object if this freed the texture.
+        const sf::vulkan::Image as_the_hosts{texture.image, texture.format, texture.extent, can_sample, texture.layout};
+        require(work.draw({.from = as_the_hosts}, screen));
+    });
+    EXPECT_TRUE(same_picture(download(screen), pattern({64, 32})));
+}
+
+TEST_F(Freeze, ReusesATextureOnlyOnceTheGpuHasFinishedWithIt) {
+    const host::Image image = image_of(pattern({64, 64}));
+    spy.fail("vkGetFenceStatus", VK_NOT_READY, 1, Spy::forever);
+    for (int i = 0; i < 3; ++i) {
+        freeze_now(*this, gpu, image);
+    }
+    EXPECT_EQ(gpu.counters().allocations, 3);
+    spy.stop_failing();
+    for (int i = 0; i < 50; ++i) {
+        device.wait_idle();
+        freeze_now(*this, gpu, image);
+    }
+    device.wait_idle();
+    EXPECT_EQ(gpu.counters().allocations, 3);
+}
+
+TEST_F(Freeze, FollowsTheSizeOfItsView) {
+    for (std::uint32_t side = 100; side < 110; ++side) {
+        const host::Image image = image_of(pattern({side, side}));
+        EXPECT_EQ(freeze_now(*this, gpu, image).size(), (sf::Size{side, side}));
+        require(gpu.drain());
+        EXPECT_EQ(gpu.counters().still_memory, side * side * 4);
+    }
+    gpu.trim();
+    EXPECT_EQ(gpu.counters().still_memory, 0);
+}
+
+TEST_F(Freeze, IsRefusedAtTheCapUntilAStillIsLetGo) {
+    gpu = attach({.still_memory_cap = 2 * 64 * 64 * 4});
+    const host::Image image = image_of(pattern({64, 64}));
+    std::vector stills{freeze_now(*this, gpu, image), freeze_now(*this, gpu, image)};
+    require(gpu.drain());
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        EXPECT_TRUE(refused(work.freeze(image), sf::ErrorCode::memory_cap, "still_memory_cap"));
+        stills.pop_back();
+        EXPECT_TRUE(work.freeze(image));
+    });
+    device.wait_idle();
+}
+
+TEST_F(Freeze, UploadsPaddedRgbRows) {
+    const std::array<std::uint8_t, 14> rows{1, 2, 3, 4, 5, 6, 99, 99, 7, 8, 9, 10, 11, 12};
+    sf::Still still;
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        const sf::PixelLayout layout{{2, 2}, sf::Format::rgb8, 8};
+        const auto bytes = std::as_bytes(std::span(rows));
+        EXPECT_TRUE(refused(work.upload({layout, bytes.first(13)}), sf::ErrorCode::out_of_range, "cannot hold 2x2"));
+        still = require(work.upload({layout, bytes}));
+    });
+    const Picture shown = drawn(still, {2, 2});
+    EXPECT_EQ(shown.at(1, 0), (Rgba{4, 5, 6, 255}));
+    EXPECT_EQ(shown.at(0, 1), (Rgba{7, 8, 9, 255}));
+}
+
+TEST_F(Freeze, BlendsTwoPartsOfTheImageThatItDrawsTo) {
+    const host::Image image = image_of(flag({64, 64}));
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        require(work.draw(
+            {.progress = 0.25F, .from = part_of(image, {0, 32, 32, 32}), .to = part_of(image, {32, 32, 32, 32})},
+            image));
+    });
+    EXPECT_TRUE(same_picture(download(image), solid({64, 64}, {191, 0, 64, 255}), 1));
+}
+
+} // namespace
+} // namespace test

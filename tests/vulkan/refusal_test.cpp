@@ -1,0 +1,147 @@
+// Bad input gets an error that names the cause, records nothing, and leaves the library usable.
+#include "vulkan/host.hpp"
+
+#include <climits>
+#include <cmath>
+
+namespace test {
+namespace {
+
+using sf::ErrorCode;
+
+class Refusal : public GpuTest {
+protected:
+    /// Runs `attempt` in a frame, which must stay empty, and then reads as usual.
+    template <class Attempt>
+    void in_empty_frame(Attempt attempt) {
+        spy.forget();
+        frame(*this, gpu, [&](Work& work, VkCommandBuffer) { attempt(work); });
+        EXPECT_EQ(spy.calls("vkCmd*") + spy.calls("vkQueueSubmit"), 0);
+        EXPECT_EQ(gpu.counters().allocations, 0);
+        EXPECT_TRUE(same_picture(read_now(*this, gpu, image), pattern({64, 64})));
+    }
+
+    /// Reading, freezing and playing must all refuse `bad`.
+    void expect_all_refuse(Work& work, const sf::vulkan::Image& bad, ErrorCode code, std::string_view words) {
+        sf::Player player;
+        require(player.play(sf::presets::shatter()));
+        EXPECT_TRUE(refused(work.read(bad), code, words));
+        EXPECT_TRUE(refused(work.freeze(bad), code, words));
+        EXPECT_TRUE(refused(work.draw(player.tick(0), bad), code, words));
+    }
+
+    template <class Change>
+    sf::vulkan::Image changed(Change change) const {
+        sf::vulkan::Image description = image;
+        change(description);
+        return description;
+    }
+
+    host::Image image = image_of(pattern({64, 64}));
+    std::vector<std::string> log;
+    sf::vulkan::Gpu gpu = attach(
+        {.memory_cap = 256 << 20, .on_error = [this](const sf::Error& error) { log.emplace_back(error.message()); }});
+};
+
+TEST_F(Refusal, OfABadDescription) {
+    in_empty_frame([&](Work& work) {
+        expect_all_refuse(work, changed([](auto& bad) { bad.handle = VK_NULL_HANDLE; }), ErrorCode::invalid_argument,
+                          ".handle is null");
+        expect_all_refuse(work, changed([](auto& bad) { bad.layout = VK_IMAGE_LAYOUT_UNDEFINED; }),
+                          ErrorCode::invalid_argument, ".layout");
+        expect_all_refuse(work, changed([](auto& bad) { bad.format = VK_FORMAT_BC1_RGB_UNORM_BLOCK; }),
+                          ErrorCode::unsupported, ".format, VkFormat 131");
+        expect_all_refuse(work, changed([](auto& bad) { bad.mip_level = 7; }), ErrorCode::out_of_range, ".mip_level");
+        expect_all_refuse(work, changed([](auto& bad) { bad.extent.height = 0; }), ErrorCode::empty, "extent");
+        EXPECT_TRUE(refused(work.read(sf::ImageRef{}), ErrorCode::invalid_argument, "source"));
+        EXPECT_TRUE(refused(work.read(sf::Still{}), ErrorCode::invalid_argument, "empty Still"));
+    });
+    EXPECT_EQ(log.size(), 17);
+}
+
+TEST_F(Refusal, OfARectangleThatIsEmptyOrOutside) {
+    in_empty_frame([&](Work& work) {
+        expect_all_refuse(work, part_of(image, {1, 1, 0, 5}), ErrorCode::empty, "rect");
+        for (const sf::Rect rect : {sf::Rect{-1, 0, 5, 5}, sf::Rect{60, 0, 5, 5}, sf::Rect{0, 1, 64, 64},
+                                    sf::Rect{INT_MAX, 0, 1, 1}, sf::Rect{1, 1, UINT_MAX, UINT_MAX}}) {
+            expect_all_refuse(work, part_of(image, rect), ErrorCode::out_of_range, "outside the 64x64 image");
+        }
+    });
+}
+
+TEST_F(Refusal, OfAMissingUsage) {
+    host::Image attachment(device, {.extent = {800, 600}, .usage = can_draw});
+    attachment.layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    in_empty_frame([&](Work& work) {
+        expect_all_refuse(work, attachment, ErrorCode::missing_usage, "VK_IMAGE_USAGE_TRANSFER_SRC_BIT");
+        EXPECT_TRUE(refused(work.draw(sf::Blend{}, changed([](auto& bad) { bad.usage = can_copy; })),
+                            ErrorCode::missing_usage, "target.usage lacks VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT"));
+    });
+}
+
+TEST_F(Refusal, OfAnAbsurdSizeComesBeforeAnyAllocation) {
+    const std::uint32_t side = std::min(device.properties().limits.maxImageDimension2D, 16384U);
+    in_empty_frame([&](Work& work) {
+        expect_all_refuse(work, changed([](auto& bad) { bad.extent = {65500, 65500}; }), ErrorCode::too_large,
+                          "65500x65500");
+        EXPECT_TRUE(refused(work.read(image, {.output = sf::Output::rgb8, .size = {65500, 65500}}),
+                            ErrorCode::too_large, "request.size"));
+        const sf::vulkan::Image four_gibibytes = changed([&](auto& bad) {
+            bad.extent = {side, side};
+            bad.format = VK_FORMAT_R32G32B32A32_SFLOAT;
+        });
+        EXPECT_TRUE(
+            refused(work.read(four_gibibytes, {.output = sf::Output::raw}), ErrorCode::too_large, "memory_cap"));
+        EXPECT_TRUE(refused(work.freeze(four_gibibytes), ErrorCode::too_large, "still_memory_cap"));
+        EXPECT_TRUE(refused(work.freeze(image, {.size = {0, UINT_MAX}}), ErrorCode::too_large, "options.size"));
+        EXPECT_TRUE(refused(gpu.warm_up_read(image, {}, UINT_MAX), ErrorCode::too_large, "count"));
+    });
+}
+
+TEST_F(Refusal, OfABadRequestOrBlend) {
+    in_empty_frame([&](Work& work) {
+        std::array<std::byte, 100> small{};
+        EXPECT_TRUE(refused(work.read(image, {.destination = small}), ErrorCode::out_of_range, "needs 16384"));
+        EXPECT_TRUE(refused(work.read(image, {.row_alignment = 3}), ErrorCode::invalid_argument, "row_alignment"));
+        EXPECT_TRUE(
+            refused(work.freeze(image, {.format = sf::Format::d32f}), ErrorCode::unsupported, "options.format"));
+        EXPECT_TRUE(refused(work.draw({.effect = nullptr}, image), ErrorCode::invalid_argument, "effect"));
+        EXPECT_TRUE(refused(work.draw({.progress = NAN}, image), ErrorCode::invalid_argument, "progress"));
+        EXPECT_TRUE(refused(work.draw({.from = sf::Color{NAN}}, image), ErrorCode::invalid_argument, "from"));
+    });
+}
+
+TEST_F(Refusal, OfANullCommandBufferOrQueueOrAFinishedWork) {
+    EXPECT_TRUE(refused(gpu.record(VK_NULL_HANDLE).read(image), ErrorCode::invalid_argument, "command buffer"));
+    Work work = gpu.record(frames.begin());
+    const sf::Read read = require(work.read(image));
+    frames.submit();
+    EXPECT_TRUE(refused(work.submitted(VK_NULL_HANDLE), ErrorCode::invalid_argument, "queue"));
+    EXPECT_TRUE(work.submitted(device.queue().handle));
+    EXPECT_TRUE(refused(work.submitted(device.queue().handle), ErrorCode::closed, "submitted already"));
+    EXPECT_TRUE(refused(work.freeze(image), ErrorCode::closed, "submitted already"));
+    EXPECT_TRUE(same_picture(pixels_of(read), pattern({64, 64})));
+}
+
+TEST_F(Refusal, OfABadHostLeavesAGpuThatIsSafeToUse) {
+    const auto attach_changed = [&](auto change) {
+        sf::vulkan::Host bad = vulkan_host();
+        change(bad);
+        return sf::vulkan::attach(bad);
+    };
+    EXPECT_TRUE(refused(sf::vulkan::attach({}), ErrorCode::invalid_argument, "get_instance_proc_addr"));
+    EXPECT_TRUE(
+        refused(attach_changed([](auto& bad) { bad.queue.family = 99; }), ErrorCode::invalid_argument, "queue.family"));
+    EXPECT_TRUE(refused(attach_changed([](auto& bad) { bad.lock_queue = [](VkQueue) {}; }), ErrorCode::invalid_argument,
+                        "unlock_queue"));
+    EXPECT_TRUE(
+        refused(sf::vulkan::attach(vulkan_host(), {.frame_budget = 1}), ErrorCode::invalid_argument, "frame_budget"));
+
+    auto failed = attach_changed([](auto& bad) { bad.device = VK_NULL_HANDLE; });
+    EXPECT_TRUE(refused(failed, ErrorCode::invalid_argument, "host.device"));
+    EXPECT_TRUE(refused(failed->warm_up_read(image), ErrorCode::closed, "not attached"));
+    EXPECT_TRUE(refused(failed->record(VK_NULL_HANDLE).read(image), ErrorCode::closed, "not attached"));
+}
+
+} // namespace
+} // namespace test
