@@ -5,6 +5,7 @@
 #include <stillframe/result.hpp>
 
 #include <cstddef>
+#include <filesystem>
 #include <string_view>
 
 namespace stillframe {
@@ -22,5 +23,9 @@ inline constexpr std::size_t max_effect_source_bytes = std::size_t{256} * 1024;
 /// The effect owns copies of all that it needs. Suits any thread, but blocks for milliseconds, so keep it
 /// off the frame path. A shader is code: compile only sources that you would run.
 Result<Effect> compile_effect(std::string_view name, std::string_view source, std::string_view file = {});
+
+/// Reads `file` and compiles it, to an effect that has its name without the extension.
+/// Fails with ErrorCode::io unless it is a regular file that can be read.
+Result<Effect> load_effect(const std::filesystem::path& file);
 
 } // namespace stillframe

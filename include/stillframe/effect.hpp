@@ -15,13 +15,14 @@ namespace stillframe {
 
 enum class ScalarType : std::uint8_t { real, integer, boolean };
 
-/// One `uniform` of an effect.
+/// One `uniform` of an effect, or one part of it: a matrix's column `m[0]`, an element `a[1]` or a member `s.x`.
 struct Parameter {
     std::string_view name{};
     ScalarType type = ScalarType::real;
     std::uint32_t components = 1; ///< 1 to 4.
     std::uint32_t offset = 0;     ///< In bytes, within the effect's parameter block.
     std::array<double, 4> default_value{};
+    std::string_view description{}; ///< The words of the comment beside it.
 };
 
 /// The most bytes that an effect's parameters may fill.
@@ -37,6 +38,10 @@ struct CompiledEffect {
     std::span<const std::uint32_t> spirv{};
     /// The names of its own textures, which are bound at set 0, bindings 4, 5, ... with their top row first.
     std::span<const std::string_view> textures{};
+    /// One for each of `textures`.
+    std::span<const std::string_view> texture_descriptions{};
+    /// The first paragraph of the comment that opens the file, without lines such as `Author:` and `License:`.
+    std::string_view description{};
 };
 
 /// Immutable, and safe to share between threads.
