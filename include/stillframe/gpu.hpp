@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace stillframe {
 
@@ -79,6 +80,10 @@ public:
     /// Prepares Work::draw for `preset` over images like `screen`. Call it again after a resize.
     Status warm_up(const Preset& preset, ImageRef screen);
     Status warm_up(const Preset& preset, ImageRef source, ImageRef target);
+
+    /// Warms up for each of `presets` on a worker thread, and returns at once. Unless this call fails, `on_ready` fires
+    /// once, with the first failure if there was one, where the callbacks of reads fire.
+    Status preload(std::vector<Preset> presets, ImageRef screen, Callback<void(const Status&)> on_ready = {});
 
     /// Prepares `count` stills of images like `screen`, and the drawing of them back onto it.
     Status warm_up_freeze(ImageRef screen, const FreezeOptions& options = {}, std::uint32_t count = 1);

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <stillframe/easing.hpp>
 #include <stillframe/effect.hpp>
 #include <stillframe/picture.hpp>
 #include <stillframe/still.hpp>
 
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -16,6 +20,15 @@ struct Frozen {};
 
 /// One end of a transition.
 using End = std::variant<Live, Frozen, Color, Still>;
+
+inline constexpr std::size_t max_sound_name_bytes = 255;
+
+/// The library plays no audio. It hands this to PlayerOptions::on_sound.
+struct Sound {
+    std::string name{}; ///< Means whatever the host wants. Empty is silence.
+    float volume = 1;
+    float pitch = 1;
+};
 
 /// A transition, as plain data. The default is a fade to black in one second.
 struct Preset {
@@ -30,7 +43,38 @@ struct Preset {
     Fit fit = Fit::cover;
     /// Fills the bars of Fit::contain, and stands in for a frame that could not be captured.
     Color color{};
+    Easing easing = Ease::linear;
+    /// What Player::blocks_input says while it plays.
+    bool blocks_input = true;
+    /// Whether its clock runs after Player::set_paused.
+    bool runs_while_paused = true;
+    Sound sound{};
 };
+
+struct SequenceStep {
+    Preset preset{};
+    bool reverse = false;            ///< Progress runs from 1 down to 0.
+    bool invert = false;             ///< The ends swap.
+    std::optional<double> seconds{}; ///< In place of the preset's.
+    std::vector<Setting> settings{}; ///< Applied after the preset's.
+    double delay = 0;                ///< Seconds for which its last picture stays before the next step.
+};
+
+inline constexpr std::size_t max_sequence_steps = 1024;
+
+/// Transitions played one after another, as one run. A step that starts on the live scene or the frozen frame starts
+/// from the last picture of the step before, so no uncovered frame comes between them.
+struct Sequence {
+    static constexpr std::uint32_t forever = UINT32_MAX;
+
+    std::vector<SequenceStep> steps{};
+    /// How many times the steps are played.
+    std::uint32_t loops = 1;
+};
+
+/// Says why a Player would refuse it, if it would. Any thread.
+Status validate(const Preset& preset);
+Status validate(const Sequence& sequence);
 
 namespace presets {
 

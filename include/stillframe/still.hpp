@@ -19,6 +19,11 @@ struct FreezeOptions {
     Format format = Format::unknown;
     /// By default a still is opaque, since a finished frame's alpha is rarely meaningful.
     bool keep_alpha = false;
+    /// These two make a pause menu's backdrop, once. `blur` is the standard deviation of a Gaussian, as a share of the
+    /// picture's height, up to 0.25; 0.015 is a good start. A blurred still gets a small texture, whatever `size` says.
+    float blur = 0;
+    /// 0 to 1: how far the encoded colours move towards black.
+    float dim = 0;
 };
 
 /// A frozen frame on the GPU. Copies share one pooled texture, which goes back to the pool once the last copy is gone

@@ -92,7 +92,7 @@ public:
     Work record(VkCommandBuffer commands, const Frame& frame = {});
 };
 
-/// Blocks while it creates a few small objects and one worker thread. Uses no queue.
+/// Blocks while it creates a few small objects and two worker threads. Uses no queue.
 Result<Gpu> attach(const Host& host, const GpuOptions& options = {});
 
 } // namespace stillframe::vulkan

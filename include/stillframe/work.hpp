@@ -80,8 +80,8 @@ public:
     /// Draws one picture of an effect. An effect that was not warmed up is compiled here.
     Status draw(const Blend& blend, ImageRef target);
 
-    /// Snapshots `image` into a pooled texture. The host may overwrite the image at once.
-    Result<Still> freeze(ImageRef image, const FreezeOptions& options = {});
+    /// Snapshots `source` into a pooled texture. The host may overwrite the source at once.
+    Result<Still> freeze(const Source& source, const FreezeOptions& options = {});
 
     /// Makes a still, alpha included, of a copy of `pixels`. Allocates and copies, so it is for loading screens.
     Result<Still> upload(const PixelView& pixels);

@@ -85,6 +85,10 @@ Status Arguments::assign(const Effect& chosen, std::span<const Setting> settings
         write_parameter(*this, parameter, parameter.default_value);
         used_bytes = std::max(used_bytes, parameter.offset + parameter.components * component_bytes);
     }
+    return apply(settings);
+}
+
+Status Arguments::apply(std::span<const Setting> settings) {
     for (const Setting& setting : settings) {
         if (Status applied = apply_setting(*this, setting); !applied) {
             return applied;

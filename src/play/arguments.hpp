@@ -15,6 +15,9 @@ struct Arguments {
     /// Takes the effect's defaults, and then `settings`.
     Status assign(const Effect& chosen, std::span<const Setting> settings);
 
+    /// Changes the values that `settings` name.
+    Status apply(std::span<const Setting> settings);
+
     std::span<const std::byte> bytes() const { return {block.data(), used_bytes}; }
 
     Effect effect;

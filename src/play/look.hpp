@@ -6,13 +6,15 @@
 
 namespace stillframe::play {
 
+inline bool is_live(const End& end) {
+    return std::holds_alternative<Live>(end);
+}
+
 /// All of a preset that drawing needs, validated, in a form that is copied without allocating.
 struct Look {
     Status assign(const Preset& preset);
 
     bool captures() const { return std::holds_alternative<Frozen>(from) || std::holds_alternative<Frozen>(to); }
-    bool starts_covered() const { return !std::holds_alternative<Live>(from); }
-    bool ends_covered() const { return !std::holds_alternative<Live>(to); }
 
     Arguments arguments;
     End from;
@@ -20,6 +22,7 @@ struct Look {
     Size capture_size;
     Fit fit = Fit::cover;
     Color color;
+    bool reverse = false; ///< Its run starts at progress 1.
 };
 
 /// `argument` names it in the message.

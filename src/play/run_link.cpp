@@ -5,19 +5,19 @@
 
 namespace stillframe::play {
 
-RunLink::RunLink(Look look, std::uint32_t view, std::shared_ptr<const ClearCount> clears)
+RunLink::RunLink(Look look, std::uint32_t view, std::shared_ptr<const ClearCount> clears, Shown underlay)
     : look_(std::move(look)), view_(view), clears_(std::move(clears)), clears_at_start_(*clears_),
-      capture_{look_.captures() ? CaptureState::pending : CaptureState::unneeded, {}} {}
+      capture_{look_.captures() ? CaptureState::pending : CaptureState::unneeded, {}, std::move(underlay)} {}
 
 Capture RunLink::capture() const {
     const std::lock_guard lock(mutex_);
     return capture_;
 }
 
-void RunLink::settle_capture(Capture outcome) {
+void RunLink::settle_capture(CaptureState state, Still still) {
     const std::lock_guard lock(mutex_);
     if (capture_.state == CaptureState::pending) {
-        capture_ = std::move(outcome);
+        capture_ = {state, std::move(still), state == CaptureState::cancelled ? capture_.underlay : Shown{}};
     }
 }
 

@@ -17,19 +17,29 @@ enum class CaptureState : std::uint8_t {
     pending,
     taken,
     missed,    ///< Nothing rendered in time: the preset's colour stands in.
-    cancelled, ///< The run ended first: its steps draw nothing.
+    cancelled, ///< The run ended first: its steps show the picture from before it.
+};
+
+class RunLink;
+
+/// One picture of a run. Without a link, the live scene.
+struct Shown {
+    std::shared_ptr<RunLink> link;
+    float progress = 0;
 };
 
 struct Capture {
     CaptureState state = CaptureState::unneeded;
     Still still;
+    /// What was on screen when the run began, which is what it captures.
+    Shown underlay;
 };
 
-/// All that a player and a renderer share about one run. Each step holds it, so neither needs to know the other.
-/// Any thread.
+/// All that a player and a renderer share about one leg of a run. Each step holds it, so neither needs to know the
+/// other. Any thread.
 class RunLink {
 public:
-    RunLink(Look look, std::uint32_t view, std::shared_ptr<const ClearCount> clears);
+    RunLink(Look look, std::uint32_t view, std::shared_ptr<const ClearCount> clears, Shown underlay);
 
     const Look& look() const { return look_; }
     std::uint32_t view() const { return view_; }
@@ -37,7 +47,7 @@ public:
 
     Capture capture() const;
     /// Settles a pending capture. The first to settle it wins.
-    void settle_capture(Capture outcome);
+    void settle_capture(CaptureState state, Still still = {});
 
     /// The renderer has submitted the picture of `request`.
     void answer(std::uint64_t request);

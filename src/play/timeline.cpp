@@ -1,6 +1,9 @@
 #include "play/timeline.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -9,197 +12,146 @@ namespace {
 
 /// More runs than a lagging render thread or one frame's calls keep alive at once.
 constexpr std::size_t reserved_runs = 16;
-/// Thirty steps of a thirtieth must reach 1 despite rounding.
-constexpr double progress_slack = 1e-6;
 
-double positive_or(double value, double fallback) {
-    return value > 0 ? value : fallback;
+void default_unless_positive(double& value, double fallback) {
+    value = value > 0 ? value : fallback;
+}
+
+Status validate_options(const Route& route, const PlayOptions& options) {
+    const auto covers = [](const Leg& leg) { return !is_live(leg.look.from) || !is_live(leg.look.to); };
+    if ((options.on_covered || options.hold) && std::ranges::none_of(route.legs(), covers)) {
+        return Error::fixed(ErrorCode::invalid_argument,
+                            "on_covered or hold could never happen, since both ends of the preset are the live scene");
+    }
+    if (options.thresholds.size() > max_thresholds) {
+        return base::make_error(ErrorCode::too_large, "there are more than ", max_thresholds, " thresholds");
+    }
+    if (!std::ranges::all_of(options.thresholds, [](float value) { return value >= 0 && value <= 1; })) {
+        return Error::fixed(ErrorCode::invalid_argument, "thresholds must be between 0 and 1");
+    }
+    return validate_speed(options.speed);
 }
 
 } // namespace
 
-Timeline::Timeline(const PlayerOptions& options)
-    : options_{positive_or(options.max_step, PlayerOptions{}.max_step),
-               positive_or(options.cover_timeout, PlayerOptions{}.cover_timeout)} {
-    links_.reserve(reserved_runs);
+Status validate_speed(double speed) {
+    const bool usable = speed > 0 && std::isfinite(speed);
+    return usable ? Status() : Error::fixed(ErrorCode::invalid_argument, "speed must be positive and finite");
+}
+
+Timeline::Timeline(PlayerOptions options)
+    : stage_{std::move(options)},
+      random_(stage_.options.seed != 0
+                  ? stage_.options.seed
+                  : static_cast<std::uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count())) {
+    default_unless_positive(stage_.options.max_step, PlayerOptions{}.max_step);
+    default_unless_positive(stage_.options.cover_timeout, PlayerOptions{}.cover_timeout);
+    stage_.links.reserve(reserved_runs);
+    playbacks_.reserve(reserved_runs);
     endings_.reserve(reserved_runs);
     due_.reserve(reserved_runs);
 }
 
-Result<Run> Timeline::play(const Preset& preset, PlayOptions options) {
+Result<Run> Timeline::play(Route route, PlayOptions options) {
     if (closed_) {
         return Error::fixed(ErrorCode::closed, "the Player is being destroyed");
     }
-    if (!std::isfinite(preset.seconds) || preset.seconds < 0) {
-        return Error::fixed(ErrorCode::invalid_argument, "preset.seconds is negative or not finite");
-    }
-    Look look;
-    if (const Status valid = look.assign(preset); !valid) {
+    if (const Status valid = validate_options(route, options); !valid) {
         return valid.error();
     }
-    if (options.on_covered && !look.starts_covered() && !look.ends_covered()) {
-        return Error::fixed(ErrorCode::invalid_argument,
-                            "on_covered could never fire, since both ends of the preset are the live scene");
-    }
-
     end(Outcome::replaced);
-    parked_.reset();
-    const bool opens = look.captures() || look.starts_covered();
-    auto link = links_.make(std::move(look), options.view, clears_);
-    Playing& run = run_.emplace(Playing{std::move(link), endings_.make(), std::move(options), preset.seconds});
-    if (opens) {
-        hold(run, Phase::opening);
+    Shown before = on_screen_;
+    // A run that ended before its capture never changed the picture.
+    if (const Capture capture = before.link ? before.link->capture() : Capture{};
+        capture.state == CaptureState::cancelled) {
+        before = capture.underlay;
+    }
+    if (before.link && before.link->view() != options.view) {
+        before = {};
     }
     Run handle;
-    handle.ending_ = run.ending;
+    handle.ending_ = endings_.make();
+    run_ = playbacks_.make(stage_, std::move(route), std::move(options), handle.ending_, ++runs_);
+    run_->begin(before, !on_screen_is_final_);
     return handle;
 }
 
+std::size_t Timeline::pick(std::size_t count) {
+    const bool skips = count > 1 && last_pick_ < count;
+    const std::size_t index = random_() / 256 % (skips ? count - 1 : count);
+    return last_pick_ = skips && index >= last_pick_ ? index + 1 : index;
+}
+
 void Timeline::stop() {
-    end(Outcome::cancelled);
+    if (run_) {
+        end(Outcome::cancelled);
+        on_screen_ = {};
+    }
 }
 
 void Timeline::force_clear() {
     stop();
-    parked_.reset();
-    ++*clears_;
+    on_screen_ = {};
+    ++*stage_.clears;
 }
 
 void Timeline::close() {
     closed_ = true;
     stop();
+    on_screen_ = {};
     fire_due();
 }
 
 Step Timeline::tick(double real_seconds) {
-    const bool usable = real_seconds > 0; // Not for NaN either.
-    advance(usable ? std::min(real_seconds, options_.max_step) : 0);
-    fire_due();
-    return make_step();
+    if (!std::exchange(ticking_, true)) {
+        const bool usable = real_seconds > 0; // Not for NaN either.
+        // The run that was replaced has its say before the new one starts.
+        fire_due();
+        advance(usable ? std::min(real_seconds, stage_.options.max_step) : 0);
+        fire_due();
+        ticking_ = false;
+    }
+    Step step;
+    if (run_) {
+        on_screen_ = run_->hand_out();
+        on_screen_is_final_ = false;
+        step.request_ = run_->request();
+    }
+    step.run_ = on_screen_.link;
+    step.progress_ = on_screen_.progress;
+    step.hides_scene_ = step.run_ && (!run_ || run_->hides_scene());
+    return step;
 }
 
 void Timeline::advance(double seconds) {
-    if (!run_) {
+    const std::shared_ptr<Playback> run = run_; // A callback may end it.
+    if (!run) {
         return;
     }
-    Playing& run = *run_;
-    if (const Status health = run.link->health(); !health) {
+    if (const Status health = run->health(); !health) {
         end(health.error().code() == ErrorCode::device_lost ? Outcome::device_lost : Outcome::failed, health.error());
-        return;
+        on_screen_ = {};
+    } else if (run->advance(seconds)) {
+        on_screen_ = run->last_picture();
+        on_screen_is_final_ = true;
+        end(Outcome::done);
     }
-    if (run.phase != Phase::moving) {
-        if (!hold_is_over(run, seconds)) {
-            return;
-        }
-        const bool closing = std::exchange(run.phase, Phase::moving) == Phase::closing;
-        run.request = 0;
-        run.link->settle_capture({CaptureState::missed, {}});
-        if ((closing || run.link->look().starts_covered()) && !announce_cover(run)) {
-            return;
-        }
-        if (closing) {
-            finish(run);
-            return;
-        }
-    }
-    if (!run.link->compiling()) {
-        move(run, seconds);
-    }
-}
-
-void Timeline::hold(Playing& run, Phase phase) {
-    run.phase = phase;
-    run.request = ++requests_;
-    run.waited.reset();
-}
-
-bool Timeline::hold_is_over(Playing& run, double seconds) const {
-    if (!run.waited) {
-        return false;
-    }
-    *run.waited += seconds;
-    return run.link->answered(run.request) || *run.waited >= options_.cover_timeout;
-}
-
-/// Returns whether `run` is still the one playing, since the callback may do anything.
-bool Timeline::announce_cover(Playing& run) {
-    const auto ending = run.ending;
-    auto on_covered = std::move(run.options.on_covered);
-    on_covered();
-    return !ending->ended;
-}
-
-void Timeline::move(Playing& run, double seconds) {
-    run.progress += run.seconds > 0 ? seconds / run.seconds : 1;
-    if (run.progress < 1 - progress_slack) {
-        return;
-    }
-    run.progress = 1;
-    if (const Look& look = run.link->look(); look.ends_covered() && !look.starts_covered()) {
-        hold(run, Phase::closing);
-    } else {
-        finish(run);
-    }
-}
-
-void Timeline::finish(Playing& run) {
-    if (run.link->look().ends_covered()) {
-        // A link of its own lets go of every texture that the last picture does not show.
-        Look look;
-        look.to = run.link->look().to;
-        look.fit = run.link->look().fit;
-        look.color = run.link->look().color;
-        if (std::holds_alternative<Frozen>(look.to)) {
-            const Still still = run.link->capture().still;
-            look.to = still ? End(still) : End(look.color);
-        }
-        look.from = look.to;
-        parked_ = links_.make(std::move(look), run.link->view(), clears_);
-    }
-    end(Outcome::done);
 }
 
 void Timeline::end(Outcome outcome, const Error& error) {
-    if (!run_) {
-        return;
-    }
-    Playing run = std::move(*run_);
-    run_.reset();
-    run.link->settle_capture({CaptureState::cancelled, {}});
-    run.ending->outcome = outcome;
-    run.ending->error = error;
-    run.ending->ended = true;
-    if (run.options.on_finished) {
-        due_.push_back({std::move(run.options.on_finished), outcome});
+    if (run_) {
+        run_->end(outcome, error);
+        due_.push_back(std::move(run_));
     }
 }
 
 void Timeline::fire_due() {
-    // Outcomes that these callbacks cause wait for the next tick, so that replacing in a callback cannot loop for ever.
+    // Outcomes that these callbacks cause wait their turn, so that replacing in a callback cannot loop for ever.
     for (std::size_t count = due_.size(); count > 0 && !due_.empty(); --count) {
-        Due due = std::move(due_.front());
+        const std::shared_ptr<Playback> run = std::move(due_.front());
         due_.erase(due_.begin());
-        due.on_finished(due.outcome);
+        run->announce_end();
     }
-}
-
-Step Timeline::make_step() {
-    Step step;
-    if (run_) {
-        const Look& look = run_->link->look();
-        step.run_ = run_->link;
-        step.request_ = run_->request;
-        step.progress_ = static_cast<float>(run_->progress);
-        step.hides_scene_ = !(run_->phase == Phase::opening && look.captures()) &&
-                            (look.starts_covered() || step.progress_ >= 1) &&
-                            (look.ends_covered() || step.progress_ <= 0);
-        run_->waited = run_->waited.value_or(0);
-    } else if (parked_) {
-        step.run_ = parked_;
-        step.progress_ = 1;
-        step.hides_scene_ = true;
-    }
-    return step;
 }
 
 } // namespace stillframe::play

@@ -1,80 +1,53 @@
 #pragma once
 
-#include "base/recycler.hpp"
-#include "play/run_link.hpp"
+#include "play/playback.hpp"
 
-#include <stillframe/player.hpp>
-
-#include <atomic>
-#include <optional>
+#include <random>
 #include <vector>
 
 namespace stillframe::play {
 
-/// What a Run handle sees. `outcome` and `error` are written once, before `ended`.
-struct RunEnding {
-    Outcome outcome = Outcome::done;
-    Error error;
-    std::atomic<bool> ended = false;
-};
-
-/// The state behind a Player.
+/// The state behind a Player: which run is playing, what is on screen, and which outcomes are due.
 class Timeline {
 public:
-    explicit Timeline(const PlayerOptions& options);
+    explicit Timeline(PlayerOptions options);
 
-    Result<Run> play(const Preset& preset, PlayOptions options);
+    Result<Run> play(Route route, PlayOptions options);
+    /// An index below `count`, other than the last one that it gave.
+    std::size_t pick(std::size_t count);
     void stop();
     void force_clear();
+    void set_paused(bool paused) { stage_.paused = paused; }
     Step tick(double real_seconds);
     /// Ends everything and refuses further runs.
     void close();
 
-    bool playing() const { return run_.has_value(); }
-    bool idle() const { return !run_ && !parked_ && due_.empty(); }
+    /// Null unless a run is playing.
+    Playback* current() const { return run_.get(); }
+    bool idle() const { return !run_ && !on_screen_.link && due_.empty(); }
 
 private:
-    /// A run holds at either end until the renderer has submitted that picture, if it must capture or cover there.
-    enum class Phase : std::uint8_t { opening, moving, closing };
-
-    struct Playing {
-        std::shared_ptr<RunLink> link;
-        std::shared_ptr<RunEnding> ending;
-        PlayOptions options;
-        double seconds = 0;
-        double progress = 0;
-        Phase phase = Phase::moving;
-        std::uint64_t request = 0;
-        /// Empty until a step with the request has been handed out.
-        std::optional<double> waited;
-    };
-
-    struct Due {
-        Callback<void(Outcome)> on_finished;
-        Outcome outcome = Outcome::done;
-    };
-
     void advance(double seconds);
-    void hold(Playing& run, Phase phase);
-    bool hold_is_over(Playing& run, double seconds) const;
-    bool announce_cover(Playing& run);
-    void move(Playing& run, double seconds);
-    void finish(Playing& run);
     void end(Outcome outcome, const Error& error = {});
     void fire_due();
-    Step make_step();
 
-    PlayerOptions options_;
-    base::Recycler<RunLink> links_;
+    Stage stage_;
+    base::Recycler<Playback> playbacks_;
     base::Recycler<RunEnding> endings_;
-    std::shared_ptr<ClearCount> clears_ = std::make_shared<ClearCount>(0);
+    std::minstd_rand random_;
+    std::size_t last_pick_ = SIZE_MAX;
 
-    std::optional<Playing> run_;
-    /// The last picture of a finished run that does not end on the live scene.
-    std::shared_ptr<RunLink> parked_;
-    std::vector<Due> due_;
-    std::uint64_t requests_ = 0;
+    std::shared_ptr<Playback> run_;
+    std::vector<std::shared_ptr<Playback>> due_;
+    /// The picture of the last step, or the one that a finished run left.
+    Shown on_screen_;
+    bool on_screen_is_final_ = true;
+    std::uint64_t runs_ = 0;
+    bool ticking_ = false;
     bool closed_ = false;
 };
+
+/// Refuses a speed that is not positive and finite.
+Status validate_speed(double speed);
 
 } // namespace stillframe::play

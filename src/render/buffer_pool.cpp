@@ -121,9 +121,15 @@ Slab* BufferPool::find_free(Memory memory, std::uint64_t bytes) {
 }
 
 Slab* BufferPool::add_slab(Memory memory, std::uint64_t bytes) {
+    // At the cap, a stream of reads is refused rather than have it trade its idle snapshots for results and back.
+    const auto of_this_size = [&](const Slab& slab) { return slab.block_bytes == bytes && slab.buffer; };
+    const bool in_stream = memory == Memory::readback && std::ranges::any_of(slabs_, [&](const Slab& slab) {
+                               return slab.memory == memory && of_this_size(slab);
+                           });
+    const auto may_go = [&](const Slab& slab) { return !(in_stream && of_this_size(slab)); };
     std::uint64_t pinned = 0;
     for (const Slab& slab : slabs_) {
-        pinned += is_idle(slab) ? 0 : slab_bytes(slab);
+        pinned += is_idle(slab) && may_go(slab) ? 0 : slab_bytes(slab);
     }
     if (pinned + bytes > cap_) {
         return nullptr;
@@ -133,7 +139,7 @@ Slab* BufferPool::add_slab(Memory memory, std::uint64_t bytes) {
         return !slab.buffer || (slab.memory == memory && slab.blocks.size() == 1 && slab.block_bytes * 2 >= bytes &&
                                 slab.block_bytes < bytes);
     });
-    free_idle_if([&](const Slab&) { return figures_.bytes + bytes > cap_; });
+    free_idle_if([&](const Slab& slab) { return may_go(slab) && figures_.bytes + bytes > cap_; });
 
     // Under a tight cap, spare blocks would crowd out the other half of a staged read.
     const std::uint64_t spare_bytes = std::min(shared_slab_bytes, (cap_ - figures_.bytes) / 16);

@@ -2,40 +2,23 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "own_effects.hpp"
 #include "render/access.hpp"
 #include "render/image.hpp"
 
 #include <cmath>
 #include <cstring>
+#include <list>
 
 namespace stillframe::render {
 namespace {
 
 using base::make_error;
-using play::CaptureState;
 using Use = SurfaceRole::Use;
 
-/// Up to this progress, holding on the first picture while the effect compiles looks like a late start.
-constexpr float late_start = 0.125F;
-
-/// A finished frame's alpha is not dependable.
-Image as_scene(Image image) {
-    image.opaque = true;
-    return image;
-}
-
-SurfaceRole role_for(Size wanted, Use use, const Image& image) {
-    return wanted == Size{} ? SurfaceRole{use, image.view} : SurfaceRole{};
-}
-
-Still captured_in(const Batch& batch, const std::shared_ptr<play::RunLink>& run) {
-    for (const Answer& answer : batch.answers) {
-        if (answer.run == run && answer.captured) {
-            return answer.captured;
-        }
-    }
-    return {};
-}
+constexpr float widest_blur = 0.25F;
+/// A blur works at the size where its deviation is this many texels, at which enlarging it shows no facets.
+constexpr float blur_texels = 3;
 
 void copy_tightly(const PixelView& pixels, std::byte* destination) {
     for (std::uint32_t y = 0; y < pixels.layout.size.height; ++y) {
@@ -73,111 +56,6 @@ Status validate_upload(const PixelView& pixels, const Capabilities& device) {
 
 } // namespace
 
-Status Compositor::draw(Batch& batch, const Step& step, const Image& source, const Image& target) {
-    const std::shared_ptr<play::RunLink>& run = Access::run(step);
-    const play::Capture capture = run->capture();
-    DrawPlan plan(resources_, scratch_, &batch);
-    if (capture.state == CaptureState::cancelled || run->cleared() || run->view() != target.view) {
-        const Status planned = plan_only(plan, {run->look(), source, target}, Live{});
-        return planned ? plan.record() : planned;
-    }
-    // A capture that went with an earlier Gpu counts as missed.
-    const bool ours = capture.still && Access::state(capture.still)->lease.owner() == &resources_.surfaces;
-    Moment moment{run->look(), source, target, step.progress(), ours ? capture.still : Still()};
-    Answer answer{run, Access::request(step), {}};
-    if (capture.state == CaptureState::pending) {
-        // Another Work may have a capture too, but it could yet be thrown away or be submitted after this one.
-        moment.frozen = captured_in(batch, run);
-        if (!moment.frozen) {
-            const auto captured = plan_capture(plan, run->look(), source, target);
-            if (!captured) {
-                return captured.error();
-            }
-            moment.frozen = answer.captured = *captured;
-        }
-    }
-    if (moment.progress <= late_start && compile_in_background(run, moment)) {
-        moment.progress = 0;
-    }
-    Status drawn = plan_moment(plan, moment);
-    drawn = drawn ? plan.record() : drawn;
-    if (drawn && answer.request != 0) {
-        captures_ += answer.captured ? 1 : 0;
-        batch.answers.push_back(std::move(answer));
-    }
-    return drawn;
-}
-
-/// Returns whether the effect is still being compiled, while the player holds.
-bool Compositor::compile_in_background(const std::shared_ptr<play::RunLink>& run, const Moment& moment) {
-    const auto sampled = [&](const End& end) {
-        const Still* still = std::holds_alternative<Frozen>(end) ? &moment.frozen : std::get_if<Still>(&end);
-        if (std::holds_alternative<Live>(end)) {
-            return Picture{DrawPlan::as_sampled(moment.source, moment.target)};
-        }
-        return still != nullptr && *still ? Picture{Access::state(*still)->image} : Picture{};
-    };
-    const DrawVariant variant =
-        DrawPlan::variant_for(sampled(moment.look.from), sampled(moment.look.to), moment.target);
-    if (resources_.pipelines.has(*moment.look.arguments.effect, variant)) {
-        return false;
-    }
-    if (run->begin_compiling()) {
-        resources_.worker.post([this, run, variant] {
-            if (const auto pipeline = resources_.pipelines.get(*run->look().arguments.effect, variant); !pipeline) {
-                run->fail(pipeline.error());
-            }
-            run->end_compiling();
-        });
-        return true;
-    }
-    return run->compiling();
-}
-
-Result<Still> Compositor::plan_capture(DrawPlan& plan, const play::Look& look, const Image& source,
-                                       const Image& target) {
-    const Size viewport = target.rect.size();
-    const auto size = complete_size(look.capture_size, viewport, resources_.backend->capabilities(), "capture_size");
-    if (!size) {
-        return size.error();
-    }
-    const auto still = plan.freeze(
-        source, {.size = *size, .proportions = viewport, .role = role_for(look.capture_size, Use::transition, target)});
-    return still ? Result<Still>(Access::still(*still)) : still.error();
-}
-
-Result<Picture> Compositor::plan_end(DrawPlan& plan, const Moment& moment, const End& end) {
-    if (std::holds_alternative<Live>(end)) {
-        const auto scene = plan.sampleable(moment.source, moment.target);
-        return scene ? Result<Picture>(Picture{as_scene(*scene), moment.target.rect.size()}) : scene.error();
-    }
-    const auto* color = std::get_if<Color>(&end);
-    const Still* still = std::holds_alternative<Frozen>(end) ? &moment.frozen : std::get_if<Still>(&end);
-    auto picture = still != nullptr && *still ? plan.picture_of(*still, "an end of the preset") : Picture{};
-    picture->fit = moment.look.fit;
-    picture->color = encode_for(moment.target, color != nullptr ? *color : moment.look.color);
-    return picture;
-}
-
-Status Compositor::plan_only(DrawPlan& plan, const Moment& moment, const End& end) {
-    if (std::holds_alternative<Live>(end) && moment.source.host == moment.target.host) {
-        return {};
-    }
-    const auto picture = plan_end(plan, moment, end);
-    return picture ? plan.show(*picture, moment.target) : picture.error();
-}
-
-Status Compositor::plan_moment(DrawPlan& plan, const Moment& moment) {
-    const play::Look& look = moment.look;
-    if (moment.progress <= 0 || moment.progress >= 1) {
-        return plan_only(plan, moment, moment.progress <= 0 ? look.from : look.to);
-    }
-    const auto from = plan_end(plan, moment, look.from);
-    const bool both_live = !look.starts_covered() && !look.ends_covered();
-    const auto to = from && !both_live ? plan_end(plan, moment, look.to) : from;
-    return to ? plan.blend(look.arguments, moment.progress, *from, *to, moment.target) : to.error();
-}
-
 Result<Picture> Compositor::plan_side(DrawPlan& plan, const Blend& blend, bool is_from, const Image& target) {
     const Blend::Side& side = is_from ? blend.from : blend.to;
     const char* argument = is_from ? "from" : "to";
@@ -209,7 +87,7 @@ Status Compositor::draw(Batch& batch, const Blend& blend, const Image& target) {
     if (!planned) {
         return planned;
     }
-    DrawPlan plan(resources_, scratch_, &batch);
+    DrawPlan plan(resources_, &batch);
     const auto first = plan_side(plan, blend, blend.progress < 1, target);
     if (!first) {
         return first.error();
@@ -223,24 +101,59 @@ Status Compositor::draw(Batch& batch, const Blend& blend, const Image& target) {
     return planned ? plan.record() : planned;
 }
 
-Result<Still> Compositor::plan_freeze(DrawPlan& plan, const Image& source, const FreezeOptions& options) {
-    const auto size =
-        complete_size(options.size, source.rect.size(), resources_.backend->capabilities(), "options.size");
+Result<Still> Compositor::plan_freeze(DrawPlan& plan, const Picture& source, const FreezeOptions& options) {
+    const bool in_range = options.blur >= 0 && options.blur <= widest_blur && options.dim >= 0 && options.dim <= 1;
+    if (!in_range) {
+        return Error::fixed(ErrorCode::invalid_argument,
+                            "options.blur must be from 0 to 0.25, and options.dim from 0 to 1");
+    }
+    const Size natural = source.image.rect.size();
+    Size wanted = options.size;
+    if (options.blur > 0) {
+        wanted = {0, static_cast<std::uint32_t>(
+                         std::min(std::ceil(blur_texels / options.blur), static_cast<float>(natural.height)))};
+    }
+    const auto size = complete_size(wanted, options.blur > 0 ? source.proportions : natural,
+                                    resources_.backend->capabilities(), "options.size");
     if (!size) {
         return size.error();
     }
-    const auto still = plan.freeze(source, {*size, source.rect.size(), options.format, !options.keep_alpha,
-                                            role_for(options.size, Use::freeze, source)});
+    const SurfaceRole role = wanted == Size{} ? SurfaceRole{Use::freeze, source.image.view} : SurfaceRole{};
+    const StillRecipe recipe{*size, source.proportions, options.format, !options.keep_alpha || source.image.opaque,
+                             role};
+    auto still = plan.freeze(source.image, recipe);
+
+    const double sigma = options.blur * static_cast<float>(size->height);
+    const auto pass = [&](Value direction, double gain) {
+        auto next = still ? plan.blank_still((*still)->image, recipe) : still;
+        const std::array<Setting, 2> settings{{{"sigma", std::move(direction)}, {"gain", gain}}};
+        const Status drawn =
+            next ? plan.filter(own_effects::blur(), settings, (*still)->image, (*next)->image) : next.error();
+        still = drawn ? next : drawn.error();
+    };
+    if (options.blur > 0) {
+        pass({sigma, 0}, 1);
+    }
+    if (options.blur > 0 || options.dim > 0) {
+        pass({0, sigma}, 1 - options.dim);
+    }
     return still ? Result<Still>(Access::still(*still)) : still.error();
 }
 
-Result<Still> Compositor::freeze(Batch& batch, const Image& source, const FreezeOptions& options) {
-    DrawPlan plan(resources_, scratch_, &batch);
-    auto still = plan_freeze(plan, source, options);
+Result<Still> Compositor::freeze(Batch& batch, const Source& source, const FreezeOptions& options) {
+    DrawPlan plan(resources_, &batch);
+    Result<Picture> picture = Picture{};
+    if (const auto* reference = std::get_if<ImageRef>(&source)) {
+        const auto image = adopt_image(*resources_.backend, {*reference, "source", ImageRole::color_source});
+        picture = image ? Result<Picture>(Picture{*image, image->rect.size()}) : image.error();
+    } else {
+        picture = plan.picture_of(*std::get_if<Still>(&source), "source");
+    }
+    auto still = picture ? plan_freeze(plan, *picture, options) : picture.error();
     if (const Status recorded = still ? plan.record() : still.error(); !recorded) {
         return recorded.error();
     }
-    ++captures_;
+    ++resources_.captures;
     return still;
 }
 
@@ -274,49 +187,18 @@ Result<Still> Compositor::upload(Batch& batch, const PixelView& pixels) {
     return Access::still(*still);
 }
 
-Status Compositor::warm_up(const Preset& preset, const Image& source, const Image& target) {
-    play::Look look;
-    if (Status valid = look.assign(preset); !valid) {
-        return valid;
-    }
-    // Two stills, since a run may start while the GPU still draws the one before. The last stays empty, as after a
-    // missed capture.
-    std::array<Still, 3> stills;
-    for (std::size_t i = 0; i < 2 && look.captures(); ++i) {
-        DrawPlan plan(resources_, scratch_, nullptr);
-        const auto still = plan_capture(plan, look, source, target);
-        if (!still) {
-            return still.error();
-        }
-        stills[i] = *still;
-    }
-    for (const Still& frozen : {stills.front(), stills.back()}) {
-        for (const float progress : {0.0F, 0.5F, 1.0F}) {
-            DrawPlan plan(resources_, scratch_, nullptr);
-            if (Status planned = plan_moment(plan, {look, source, target, progress, frozen}); !planned) {
-                return planned;
-            }
-        }
-    }
-    DrawPlan plan(resources_, scratch_, nullptr);
-    return plan_only(plan, {look, source, target}, Live{});
-}
-
 Status Compositor::warm_up_freeze(const Image& screen, const FreezeOptions& options, std::uint32_t count) {
-    std::vector<Still> stills;
-    while (stills.size() < count) {
-        DrawPlan plan(resources_, scratch_, nullptr);
-        const auto still = plan_freeze(plan, screen, options);
-        Status planned = still;
-        if (planned && screen.usage.draw) {
-            planned = plan.show({Access::state(*still)->image, screen.rect.size()}, screen);
+    // The plans hold their textures until all have been taken.
+    std::list<DrawPlan> plans;
+    Status status;
+    while (status && plans.size() < count) {
+        const auto still = plan_freeze(plans.emplace_back(resources_, nullptr), {screen, screen.rect.size()}, options);
+        status = still;
+        if (status && screen.usage.draw) {
+            status = DrawPlan(resources_, nullptr).show({Access::state(*still)->image, screen.rect.size()}, screen);
         }
-        if (!planned) {
-            return planned;
-        }
-        stills.push_back(*still);
     }
-    return {};
+    return status;
 }
 
 } // namespace stillframe::render

@@ -32,7 +32,7 @@ GpuOptions with_defaults(GpuOptions options, const Capabilities& device) {
 Context::Context(std::unique_ptr<Backend> backend, GpuOptions options)
     : options_(with_defaults(std::move(options), backend->capabilities())), resources_(std::move(backend), options_),
       scheduler_(options_.frame_budget, resources_.worker), pump_(resources_, scheduler_), compositor_(resources_),
-      reader_(resources_, scheduler_, pump_, options_) {}
+      transitions_(resources_), reader_(resources_, scheduler_, pump_, options_) {}
 
 double Context::seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - attached_).count();
@@ -46,15 +46,31 @@ Status Context::reserve(std::uint32_t operations) {
     return pump_.reserve(total);
 }
 
+void Context::preload(std::vector<Preset> presets, const Image& screen, Callback<void(const Status&)> on_ready) {
+    pump_.expect_notice();
+    // Planning never follows `screen.host`, which is gone by then.
+    resources_.compiler.post([this, presets = std::move(presets), screen, on_ready = std::move(on_ready)]() mutable {
+        Status status = health();
+        for (const Preset& preset : presets) {
+            Status warmed = health();
+            warmed = warmed ? transitions_.warm_up(preset, screen, screen) : warmed;
+            status = status ? warmed : status;
+        }
+        status = status ? reserve(1) : status;
+        pump_.post_notice([status, on_ready = std::move(on_ready)]() mutable { on_ready(status); });
+    });
+}
+
 Status Context::health() const {
     return closed_ ? Error::fixed(ErrorCode::closed, "the Gpu has been destroyed") : pump_.health();
 }
 
 void Context::close() {
     closed_ = true;
+    resources_.compiler.finish();
     pump_.close();
     resources_.worker.finish();
-    compositor_.release_scratch();
+    resources_.release_scratch();
     resources_.buffers->close(options_.consumer_timeout);
     resources_.surfaces.close();
     resources_.pipelines.close();

@@ -2,6 +2,7 @@
 
 #include "render/compositor.hpp"
 #include "render/reader.hpp"
+#include "render/transitions.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -18,6 +19,7 @@ public:
     Scheduler& scheduler() { return scheduler_; }
     Pump& pump() { return pump_; }
     Compositor& compositor() { return compositor_; }
+    Transitions& transitions() { return transitions_; }
     Reader& reader() { return reader_; }
 
     std::uint64_t next_frame() { return frames_.fetch_add(1, std::memory_order_relaxed); }
@@ -25,6 +27,9 @@ public:
 
     /// Allocates what any frame needs, for `operations` draws and reads.
     Status reserve(std::uint32_t operations);
+
+    /// Warms up on the compiler's thread, and posts `on_ready` to the pump.
+    void preload(std::vector<Preset> presets, const Image& screen, Callback<void(const Status&)> on_ready);
 
     /// Fails once the Gpu is being destroyed, or the device is lost.
     Status health() const;
@@ -50,6 +55,7 @@ private:
     Scheduler scheduler_;
     Pump pump_;
     Compositor compositor_;
+    Transitions transitions_;
     Reader reader_;
     std::atomic<std::uint64_t> frames_ = 0;
     std::atomic<bool> closed_ = false;

@@ -28,33 +28,6 @@ double taps_for(std::uint32_t source, std::uint32_t target) {
 
 } // namespace
 
-Result<SharedStill> ScratchTextures::get(Resources& resources, const Image& image, SurfaceRole::Use use, bool warming) {
-    const SurfaceRole role{use, image.view};
-    const std::lock_guard lock(mutex_);
-    const auto slot = std::ranges::find_if(textures_, [&](const auto& entry) {
-        return entry.first == role && entry.second->image.format == image.format;
-    });
-    if (slot != textures_.end()) {
-        // Dynamic resolution changes the rect in every frame, so a copy uses just a corner of the whole image's size.
-        if (slot->second->image.size == image.size) {
-            return slot->second;
-        }
-        textures_.erase(slot);
-    }
-    Image whole = image;
-    whole.rect = {0, 0, image.size.width, image.size.height};
-    auto texture = resources.make_still(whole, role, warming);
-    if (texture) {
-        textures_.emplace_back(role, *texture);
-    }
-    return texture;
-}
-
-void ScratchTextures::clear() {
-    const std::lock_guard lock(mutex_);
-    textures_.clear();
-}
-
 Image DrawPlan::as_sampled(const Image& source, const Image& target) {
     return must_copy(source, target) ? snapshot_of(source, nullptr) : source;
 }
@@ -67,7 +40,7 @@ Result<Image> DrawPlan::sampleable(const Image& source, const Image& target, Sur
     if (!must_copy(source, target)) {
         return source;
     }
-    const auto texture = scratch_.get(resources_, source, use, batch_ == nullptr);
+    const auto texture = resources_.scratch_for(source, use, batch_ == nullptr);
     if (!texture) {
         return texture.error();
     }
@@ -82,9 +55,10 @@ Result<Image> DrawPlan::sampleable(const Image& source, const Image& target, Sur
     return copy;
 }
 
-Result<SharedStill> DrawPlan::freeze(const Image& source, const StillRecipe& recipe) {
+Result<SharedStill> DrawPlan::blank_still(const Image& source, const StillRecipe& recipe) {
     Image shape = source;
     shape.rect = {0, 0, recipe.size.width, recipe.size.height};
+    shape.origin = Origin::top_left;
     shape.opaque = recipe.opaque;
     if (recipe.format != Format::unknown && recipe.format != source.format) {
         if (!base::is_color(recipe.format) || !resources_.backend->support(recipe.format).draw) {
@@ -96,38 +70,43 @@ Result<SharedStill> DrawPlan::freeze(const Image& source, const StillRecipe& rec
             shape.color_space = base::resolve(ColorSpace::automatic, recipe.format);
         }
     }
-    const bool plain_copy = source.usage.copy && recipe.size == source.rect.size() && shape.format == source.format;
-    if (!plain_copy) {
-        shape.origin = Origin::top_left;
+    auto still = resources_.make_still(shape, recipe.role, batch_ == nullptr);
+    if (still) {
+        (*still)->proportions = recipe.proportions;
+        (*still)->maker = batch_;
+        hold(*still);
     }
-    auto made = resources_.make_still(shape, recipe.role, batch_ == nullptr);
-    if (!made) {
-        return made;
-    }
-    StillState& still = **made;
-    still.proportions = recipe.proportions;
-    still.maker = batch_;
-    hold(*made);
-    if (plain_copy) {
-        add(Snapshot{source, still.image.surface});
-        return made;
-    }
+    return still;
+}
 
-    const auto input = sampleable(source, still.image);
+Result<SharedStill> DrawPlan::freeze(const Image& source, const StillRecipe& recipe) {
+    auto still = blank_still(source, recipe);
+    if (!still) {
+        return still;
+    }
+    Image& texture = (*still)->image;
+    if (source.usage.copy && recipe.size == source.rect.size() && texture.format == source.format) {
+        texture.origin = source.origin;
+        add(Snapshot{source, texture.surface});
+        return still;
+    }
+    const auto input = sampleable(source, texture);
     if (!input) {
         return input.error();
     }
-    const Picture picture{*input, source.rect.size()};
-    const Value taps{taps_for(source.rect.width, recipe.size.width), taps_for(source.rect.height, recipe.size.height)};
-    Status drawn;
-    if (taps.numbers[0] * taps.numbers[1] > 1) {
-        const Setting setting{"taps", taps};
-        drawn = shrink_arguments_.emplace().assign(own_effects::shrink(), {&setting, 1});
-        drawn = drawn ? blend(*shrink_arguments_, 0, picture, {}, still.image) : drawn;
-    } else {
-        drawn = show(picture, still.image);
-    }
-    return drawn ? made : drawn.error();
+    const Setting taps{
+        "taps", {taps_for(source.rect.width, recipe.size.width), taps_for(source.rect.height, recipe.size.height)}};
+    const Status drawn = taps.value.numbers[0] * taps.value.numbers[1] > 1
+                             ? filter(own_effects::shrink(), {&taps, 1}, *input, texture)
+                             : show({*input, source.rect.size()}, texture);
+    return drawn ? still : drawn.error();
+}
+
+Status DrawPlan::filter(const Effect& effect, std::span<const Setting> settings, const Image& source,
+                        const Image& target) {
+    play::Arguments& arguments = filters_[filter_count_++].emplace();
+    Status status = arguments.assign(effect, settings);
+    return status ? blend(arguments, 0, {source, source.rect.size()}, {}, target) : status;
 }
 
 Result<Picture> DrawPlan::picture_of(const Still& still, const char* argument) {
@@ -205,7 +184,7 @@ Result<const Pipeline*> DrawPlan::pipeline_for(const CompiledEffect& effect, con
     shortcut.to_shape = shape_of(ends[1], target);
     if (batch_ == nullptr) {
         const auto made = pipelines.get(effect, general);
-        return made ? pipelines.get(effect, shortcut) : made;
+        return made && !skips_shortcuts_ ? pipelines.get(effect, shortcut) : made;
     }
     const bool stands_in = !pipelines.has(effect, shortcut) && pipelines.has(effect, general);
     return pipelines.get(effect, stands_in ? general : shortcut);

@@ -6,24 +6,10 @@
 #include "render/resources.hpp"
 
 #include <array>
-#include <mutex>
 #include <optional>
 #include <variant>
-#include <vector>
 
 namespace stillframe::render {
-
-/// Holds copies of host images that cannot be sampled where they are. One texture per view serves every frame in
-/// flight, because each use is ordered after the last on the GPU. Any thread.
-class ScratchTextures {
-public:
-    Result<SharedStill> get(Resources& resources, const Image& image, SurfaceRole::Use use, bool warming);
-    void clear();
-
-private:
-    std::mutex mutex_;
-    std::vector<std::pair<SurfaceRole, SharedStill>> textures_;
-};
 
 struct StillRecipe {
     Size size;
@@ -38,13 +24,19 @@ struct StillRecipe {
 class DrawPlan {
 public:
     /// `batch` is null for warming up.
-    DrawPlan(Resources& resources, ScratchTextures& scratch, Batch* batch)
-        : resources_(resources), scratch_(scratch), batch_(batch) {}
+    DrawPlan(Resources& resources, Batch* batch) : resources_(resources), batch_(batch) {}
+
+    /// For warming up rare draws, which are not worth a second pipeline each.
+    void skip_shortcuts() { skips_shortcuts_ = true; }
 
     /// `source`, or a copy of it, in a state to be sampled while `target` is drawn.
     Result<Image> sampleable(const Image& source, const Image& target,
                              SurfaceRole::Use use = SurfaceRole::Use::first_scratch);
     Result<SharedStill> freeze(const Image& source, const StillRecipe& recipe);
+    /// A still to draw into, with the format and colours that freezing `source` would give it.
+    Result<SharedStill> blank_still(const Image& source, const StillRecipe& recipe);
+    /// Draws all of `source` into `target` through one of the library's own effects.
+    Status filter(const Effect& effect, std::span<const Setting> settings, const Image& source, const Image& target);
     Result<Picture> picture_of(const Still& still, const char* argument);
 
     Status show(const Picture& picture, const Image& target);
@@ -72,15 +64,16 @@ private:
     void hold(const SharedStill& still) { held_[held_count_++] = still; }
 
     Resources& resources_;
-    ScratchTextures& scratch_;
     Batch* batch_;
-    /// A capture through a scratch copy, a copy of the live scene, and the draw.
+    bool skips_shortcuts_ = false;
+    /// The longest plan is a blur: a scratch copy, a reduction and two passes.
     std::array<std::variant<std::monostate, Snapshot, Draw>, 4> operations_;
     std::size_t operation_count_ = 0;
     std::array<SharedStill, 6 + max_effect_textures> held_;
     std::size_t held_count_ = 0;
-    /// Draws point into these.
-    std::optional<play::Arguments> shrink_arguments_;
+    /// The draws of `filter` point into these.
+    std::array<std::optional<play::Arguments>, 3> filters_;
+    std::size_t filter_count_ = 0;
     std::optional<play::Arguments> show_arguments_;
 };
 

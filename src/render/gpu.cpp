@@ -12,6 +12,8 @@ using render::Image;
 using render::ImageRole;
 
 constexpr std::uint32_t most_warmed = 65536;
+/// The identity of an image that is both source and target, whose handle may have been left out.
+constexpr std::uint64_t in_place = 1;
 
 Status health_of(const std::shared_ptr<Context>& context) {
     return context ? context->health() : Error::fixed(ErrorCode::closed, "the Gpu is not attached");
@@ -59,10 +61,23 @@ Status Gpu::warm_up(const Preset& preset, ImageRef source, ImageRef target) {
     return warm(context_, {source, "source", ImageRole::color_source}, 1, [&](Image& scene) -> Status {
         auto screen = describe(*context_, target, "target", ImageRole::target);
         if (source.description == target.description) {
-            scene.identity = screen->identity = 1; // The handle may have been left out.
+            scene.identity = screen->identity = in_place;
         }
-        return screen ? context_->compositor().warm_up(preset, scene, *screen) : screen.error();
+        return screen ? context_->transitions().warm_up(preset, scene, *screen) : screen.error();
     });
+}
+
+Status Gpu::preload(std::vector<Preset> presets, ImageRef screen, Callback<void(const Status&)> on_ready) {
+    if (Status usable = health_of(context_); !usable) {
+        return usable;
+    }
+    auto image = describe(*context_, screen, "screen", ImageRole::color_source);
+    image = image ? describe(*context_, screen, "screen", ImageRole::target) : image;
+    if (image) {
+        image->identity = in_place;
+        context_->preload(std::move(presets), *image, std::move(on_ready));
+    }
+    return context_->report(image);
 }
 
 Status Gpu::warm_up_freeze(ImageRef screen, const FreezeOptions& options, std::uint32_t count) {
@@ -98,7 +113,7 @@ Status Gpu::drain(std::chrono::milliseconds timeout) {
 
 void Gpu::trim() {
     if (health_of(context_)) {
-        context_->compositor().release_scratch();
+        context_->resources().release_scratch();
         context_->resources().surfaces.trim();
         context_->resources().buffers->trim();
     }
@@ -115,7 +130,7 @@ Counters Gpu::counters() const {
     counters.read_memory_in_use = buffers.bytes_in_use;
     counters.peak_read_memory = buffers.peak_bytes;
     counters.still_memory = resources.surfaces.bytes();
-    counters.captures = context_->compositor().captures();
+    counters.captures = resources.captures;
     counters.allocations = buffers.allocations + resources.surfaces.allocations();
     return counters;
 }

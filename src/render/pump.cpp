@@ -40,8 +40,8 @@ Status Pump::reserve(std::uint32_t operations) {
             }
         }
     }
-    {
-        const std::lock_guard lock(delivery_mutex_);
+    // A callback may be waiting for this thread, if it is destroying the Gpu.
+    if (const std::unique_lock lock(delivery_mutex_, std::try_to_lock); lock) {
         due_.reserve(operations);
     }
     const std::lock_guard lock(mutex_);
@@ -117,7 +117,7 @@ void Pump::publish(Batch& batch) {
     settle_stills(batch, StillState::Stage::submitted);
     for (Answer& answer : batch.answers) {
         if (answer.captured) {
-            answer.run->settle_capture({play::CaptureState::taken, std::move(answer.captured)});
+            answer.run->settle_capture(play::CaptureState::taken, std::move(answer.captured));
         }
         answer.run->answer(answer.request);
     }
@@ -290,7 +290,27 @@ void Pump::deliver() {
         due_.clear();
         next_due_ = 0;
     }
+    deliver_notices();
     delivering_ = false;
+}
+
+void Pump::post_notice(Callback<void()> notice) {
+    const std::lock_guard lock(notices_mutex_);
+    notices_.push_back(std::move(notice));
+}
+
+void Pump::deliver_notices() {
+    while (notices_expected_ != 0) {
+        std::unique_lock lock(notices_mutex_);
+        if (notices_.empty()) {
+            return;
+        }
+        Callback<void()> notice = std::move(notices_.front());
+        notices_.pop_front();
+        lock.unlock();
+        --notices_expected_;
+        notice();
+    }
 }
 
 void Pump::close() {

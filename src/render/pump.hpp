@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -46,7 +47,11 @@ public:
         }
     }
 
-    bool idle() const { return in_flight_count_ == 0 && scheduler_.idle(); }
+    bool idle() const { return in_flight_count_ == 0 && notices_expected_ == 0 && scheduler_.idle(); }
+
+    /// A notice is a callback from another thread that fires with those of reads. Expect it before it is posted.
+    void expect_notice() { ++notices_expected_; }
+    void post_notice(Callback<void()> notice);
 
     /// Notes a lost device.
     void observe(const Status& status);
@@ -70,6 +75,7 @@ private:
     void advance_while_waiting(bool owns_queues);
     bool may_submit() const;
     void deliver();
+    void deliver_notices();
 
     Resources& resources_;
     Scheduler& scheduler_;
@@ -96,6 +102,10 @@ private:
     std::vector<SharedRead> due_;
     std::size_t next_due_ = 0;
     bool delivering_ = false;
+
+    std::mutex notices_mutex_;
+    std::deque<Callback<void()>> notices_;
+    std::atomic<std::size_t> notices_expected_ = 0;
 };
 
 } // namespace stillframe::render

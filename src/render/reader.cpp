@@ -125,7 +125,7 @@ Status Reader::take_memory(std::span<Admission> admissions, bool warming) {
     };
     Status taken = take_all();
     if (const auto pool = resources_.buffers->figures(); at_cap(taken) && pool.bytes_in_use == 0 && pool.bytes > 0) {
-        // Nothing is in use, so the group took idle blocks that are larger than it needs.
+        // Nothing is in use, so idle blocks of the wrong size or kind are what is in the way.
         resources_.buffers->trim();
         taken = take_all();
     }

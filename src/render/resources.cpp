@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "render/image.hpp"
 
+#include <algorithm>
+
 namespace stillframe::render {
 
 Result<SharedStill> Resources::make_still(const Image& image, SurfaceRole role, bool warming) {
@@ -18,6 +20,32 @@ Result<SharedStill> Resources::make_still(const Image& image, SurfaceRole role, 
     still->image = snapshot_of(image, still->lease.surface());
     still->proportions = image.rect.size();
     return still;
+}
+
+Result<SharedStill> Resources::scratch_for(const Image& image, SurfaceRole::Use use, bool warming) {
+    const SurfaceRole role{use, image.view};
+    const std::lock_guard lock(scratch_mutex_);
+    const auto slot = std::ranges::find_if(
+        scratch_, [&](const auto& entry) { return entry.first == role && entry.second->image.format == image.format; });
+    if (slot != scratch_.end()) {
+        if (slot->second->image.size == image.size) {
+            return slot->second;
+        }
+        scratch_.erase(slot);
+    }
+    // Dynamic resolution changes the rect in every frame, so a copy uses just a corner of the whole image's size.
+    Image whole = image;
+    whole.rect = {0, 0, image.size.width, image.size.height};
+    auto texture = make_still(whole, role, warming);
+    if (texture) {
+        scratch_.emplace_back(role, *texture);
+    }
+    return texture;
+}
+
+void Resources::release_scratch() {
+    const std::lock_guard lock(scratch_mutex_);
+    scratch_.clear();
 }
 
 } // namespace stillframe::render

@@ -72,7 +72,7 @@ Status Work::draw(const Step& step, ImageRef source, ImageRef target) {
         const auto scene = adopt(*context_, source, in_place ? "image" : "source", render::ImageRole::color_source);
         const auto screen =
             scene ? adopt(*context_, target, in_place ? "image" : "target", render::ImageRole::target) : scene;
-        return screen ? context_->compositor().draw(batch, step, *scene, *screen) : screen.error();
+        return screen ? context_->transitions().draw(batch, step, *scene, *screen) : screen.error();
     });
     // A refused image may be right in the next frame, as after a minimised window, but a lost device stays lost.
     if (status.error().code() == ErrorCode::device_lost) {
@@ -92,11 +92,8 @@ Status Work::draw(const Blend& blend, ImageRef target) {
     });
 }
 
-Result<Still> Work::freeze(ImageRef image, const FreezeOptions& options) {
-    return with_batch([&](Batch& batch) -> Result<Still> {
-        const auto source = adopt(*context_, image, "image", render::ImageRole::color_source);
-        return source ? context_->compositor().freeze(batch, *source, options) : source.error();
-    });
+Result<Still> Work::freeze(const Source& source, const FreezeOptions& options) {
+    return with_batch([&](Batch& batch) { return context_->compositor().freeze(batch, source, options); });
 }
 
 Result<Still> Work::upload(const PixelView& pixels) {

@@ -1,2 +1,2 @@
-stillframe_test(core_tests fake_gpu.cpp player_test.cpp scheduler_test.cpp)
+stillframe_test(core_tests easing_test.cpp fake_gpu.cpp flow_test.cpp player_test.cpp scheduler_test.cpp)
 target_link_libraries(core_tests PRIVATE stillframe::render)

@@ -1,7 +1,5 @@
-#include "core/fake_gpu.hpp"
-
-#include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
+// One run: its clock, its handshake with the renderer, and its outcome.
+#include "core/playing.hpp"
 
 #include <cmath>
 #include <deque>
@@ -13,33 +11,6 @@ namespace {
 using sf::Outcome;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-constexpr double sixtieth = 1.0 / 60;
-
-class Playing : public testing::Test {
-protected:
-    Playing() {
-        for (const sf::Preset& preset : {sf::presets::cross_fade(), sf::presets::fade_out(), sf::presets::fade_in()}) {
-            EXPECT_TRUE(gpu.warm_up(preset, FakeImage{}));
-        }
-    }
-
-    sf::PlayOptions noted(const std::string& run) {
-        return {.on_covered = [this, run] { events.push_back(run + " covered"); },
-                .on_finished = [this, run](Outcome outcome) { events.push_back(run + " " + name(outcome)); }};
-    }
-
-    sf::Step frame(double seconds = sixtieth) {
-        sf::Step step = player.tick(seconds);
-        gpu.show(step);
-        return step;
-    }
-
-    FakeDevice device;
-    FakeGpu gpu{device};
-    std::vector<std::string> events;
-    sf::Player player{{.max_step = 1.0 / 30}};
-};
 
 TEST_F(Playing, HoldsUntilACoveredFrameWasSubmitted) {
     player.play(sf::presets::cross_fade(), noted("a"));
@@ -194,7 +165,7 @@ TEST_F(Playing, RefusesABadPresetAndCarriesOn) {
     EXPECT_THAT(message({.seconds = -1}), HasSubstr("preset.seconds"));
     EXPECT_THAT(message({.seconds = NAN}), HasSubstr("preset.seconds"));
     EXPECT_THAT(message({.to = sf::Still{}}), HasSubstr("preset.to is an empty Still"));
-    EXPECT_THAT(message({.to = sf::Live{}}, noted("b")), HasSubstr("on_covered could never fire"));
+    EXPECT_THAT(message({.to = sf::Live{}}, noted("b")), HasSubstr("could never happen"));
     EXPECT_THAT(message({.effect = sf::effects::iris(), .settings = {{"orign", 1}}}),
                 HasSubstr("no parameter 'orign'"));
     EXPECT_THAT(message({.effect = sf::effects::iris(), .settings = {{"origin", {1, 2, 3}}}}), HasSubstr("takes 2"));
@@ -234,47 +205,6 @@ TEST_F(Playing, WorksWithARenderThreadThatLags) {
         ASSERT_THAT(drawn.from - std::exchange(still, drawn.from), testing::AnyOf(0, 1));
     }
     EXPECT_EQ(still, 19);
-}
-
-RC_GTEST_PROP(Runs, EndExactlyOnceWhateverIsCalledAndFromWhere, (const std::vector<std::uint8_t>& script)) {
-    FakeDevice device;
-    FakeGpu gpu(device);
-    const std::array presets{sf::presets::cross_fade(0.1), sf::presets::fade_out(0.1), sf::presets::fade_in(0)};
-    std::vector<std::pair<int, int>> counts; // Covers and endings of each run.
-    std::size_t next = 0;
-    std::function<void()> act;
-    {
-        sf::Player player;
-        act = [&] {
-            const int action = next < script.size() ? script[next++] % 10 : -1;
-            const std::size_t run = counts.size();
-            const auto covered = [&, run] {
-                counts[run].first += 1 + counts[run].second;
-                act();
-            };
-            const auto finished = [&, run](Outcome) {
-                ++counts[run].second;
-                act();
-            };
-            if (action >= 0 && action < 3 && player.play(presets[action], {covered, finished})) {
-                counts.emplace_back();
-            } else if (action == 3) {
-                player.stop();
-            } else if (action == 4) {
-                player.force_clear();
-            } else if (action > 4) {
-                const sf::Step step = player.tick(0.05);
-                gpu.show(action == 5 ? sf::Step() : step);
-            }
-        };
-        while (next < script.size()) {
-            act();
-        }
-    }
-    for (const auto& [covers, endings] : counts) {
-        RC_ASSERT(covers <= 1);
-        RC_ASSERT(endings == 1);
-    }
 }
 
 } // namespace

@@ -247,7 +247,6 @@ TEST_F(Scheduling, AWarmFrameDoesNotTouchTheHeap) {
                 player.play(preset, {.on_covered = [] {}, .on_finished = [](Outcome) {}});
             }
             device.stalled = number % 50 > 43; // Long enough to reach the cap.
-            gpu.poll();
             FakeWork work = gpu.record();
             work.draw(player.tick(0.04), screen);
             if (number % 50 == 0) {

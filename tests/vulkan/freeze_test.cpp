@@ -1,6 +1,8 @@
 // Stills: what they hold, how they are drawn, and when their textures are reused.
 #include "vulkan/host.hpp"
 
+#include <cmath>
+
 namespace test {
 namespace {
 
@@ -103,6 +105,36 @@ TEST_F(Freeze, AtASmallFixedSizeAveragesFineDetail) {
     const sf::Still still = freeze_now(*this, gpu, image, {.size = {128, 0}});
     EXPECT_EQ(still.size(), (sf::Size{128, 8}));
     EXPECT_TRUE(same_picture(read_now(*this, gpu, still), solid({128, 8}, {30, 30, 30, 255}), 1));
+}
+
+TEST_F(Freeze, MakesABlurredAndDimmedBackdropOnce) {
+    const host::Image image = image_of(flag({1280, 720}));
+    const sf::FreezeOptions options{.blur = 0.02F, .dim = 0.5F};
+    require(gpu.warm_up_freeze(image));
+    require(gpu.warm_up_freeze(image, options));
+    spy.forget();
+    const sf::Still sharp = freeze_now(*this, gpu, image);
+    sf::Still backdrop;
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { backdrop = require(work.freeze(sharp, options)); });
+    const std::uint64_t draws = spy.calls("vkCmdDraw");
+    const Picture shown = drawn(backdrop, image.extent);
+    EXPECT_EQ(spy.calls("vkCmdDraw"), draws + 1);
+    EXPECT_EQ(spy.calls("vkCreate*Pipelines") + spy.calls("vkAllocateMemory"), 0);
+
+    // A blurred edge is the Gaussian's integral.
+    const auto past_edge = [](std::uint32_t pixel, double edge) {
+        return std::erfc((edge - pixel - 0.5) / (0.02 * 720 * std::sqrt(2))) / 2;
+    };
+    Picture expected(shown.size);
+    for (std::uint32_t y = 0; y < 720; ++y) {
+        for (std::uint32_t x = 0; x < 1280; ++x) {
+            const double level = 127.5 * past_edge(y, 180);
+            const auto share = [&](double part) { return static_cast<std::uint8_t>(std::lround(level * part)); };
+            expected.set(x, y, {share(1 - past_edge(x, 640)), 0, share(past_edge(x, 640)), 255});
+        }
+    }
+    EXPECT_TRUE(same_picture(shown, expected, 4));
+    EXPECT_EQ(drawn(freeze_now(*this, gpu, image, {.dim = 0.75F}), image.extent).at(639, 180), (Rgba{64, 0, 0, 255}));
 }
 
 TEST_F(Freeze, IntoAnotherFormatKeepsTheColours) {

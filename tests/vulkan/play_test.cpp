@@ -58,6 +58,7 @@ TEST_F(Play, AFreezeCannotBeSeen) {
     for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB}) {
         for (const VkImageUsageFlags usage : {can_copy, can_copy | can_sample}) {
             host::Image screen = image_of(scene, {.format = format, .usage = usage | can_draw | can_fill});
+            player.stop();
             start(sf::presets::shatter(), screen);
             const sf::Step first = player.tick(tick_seconds);
             EXPECT_TRUE(same_picture(show(first, screen, scene), scene));
@@ -95,6 +96,44 @@ TEST_F(Play, AFadeToBlackCapturesNothingAndStaysBlack) {
     EXPECT_EQ(gpu.counters().captures, 0);
     player.force_clear();
     EXPECT_TRUE(same_picture(next(screen, scene), scene));
+}
+
+TEST_F(Play, AHeldStillShowsNothingOfTheLoadBehindIt) {
+    host::Image screen(device, {.extent = {320, 180}});
+    start(sf::presets::shatter(0.2), screen, {.hold = true});
+    for (const Rgba scene : {red, magenta, magenta, magenta, blue}) {
+        EXPECT_TRUE(same_picture(next(screen, solid({320, 180}, scene)), solid({320, 180}, red)));
+    }
+    player.release();
+    EXPECT_FALSE(same_picture(next(screen, solid({320, 180}, blue)), solid({320, 180}, red)));
+}
+
+TEST_F(Play, AReplacementStartsFromThePictureOnScreen) {
+    const Picture first = opaque(pattern({160, 90}));
+    const Picture second = opaque(pattern({160, 90}, 5));
+    const std::array replacements{sf::presets::cross_fade(), sf::presets::fade_out(), sf::presets::fade_in()};
+    for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB}) {
+        host::Image screen(device, {.extent = {160, 90}, .format = format});
+        for (const sf::Preset& replacement : replacements) {
+            require(gpu.warm_up(replacement, screen));
+            player.force_clear();
+            start(sf::presets::iris(5 * tick_seconds), screen);
+            next(screen, first);
+            next(screen, second);
+            const Picture visible = next(screen, second);
+            ASSERT_FALSE(same_picture(visible, second, 1));
+
+            spy.forget();
+            // One that never gets to capture does not break the chain, nor does its step if it is drawn late.
+            require(player.play(sf::presets::iris()));
+            const sf::Step late = player.tick(tick_seconds);
+            require(player.play(replacement));
+            EXPECT_TRUE(same_picture(show(late, screen, second), visible));
+            EXPECT_TRUE(same_picture(next(screen, second), visible, 1));
+            EXPECT_TRUE(same_picture(show(player.tick(0.001), screen, solid({160, 90}, magenta)), visible, 2));
+            EXPECT_EQ(spy.calls("vkCreate*Pipelines") + spy.calls("vkAllocateMemory"), 0);
+        }
+    }
 }
 
 TEST_F(Play, CapturesAndDrawsOnlyTheChosenView) {
