@@ -49,8 +49,9 @@ void add_encoder(Words& words, const std::string& encoder, bool real_time, bool 
     add(words, {"-vf", filters, "-c:v", encoder, "-color_range", "tv", "-colorspace", "bt709", "-color_primaries",
                 "bt709", "-color_trc", "bt709", "-chroma_sample_location", "center"});
     if (encoder == "libx264") {
-        add(words, default_quality ? Words{"-crf", "18"} : Words{});
-        add(words, {"-preset", real_time ? "veryfast" : "fast"});
+        add(words, default_quality ? Words{"-crf", real_time ? "21" : "18"} : Words{});
+        // In real time the game needs the cores, and a larger file is better than dropped frames.
+        add(words, {"-preset", real_time ? "ultrafast" : "fast"});
     } else if (encoder == "libvpx-vp9") {
         add(words, default_quality ? Words{"-crf", "24", "-b:v", "0"} : Words{});
         add(words, {"-row-mt", "1", "-deadline", real_time ? "realtime" : "good", "-cpu-used", real_time ? "8" : "4"});
