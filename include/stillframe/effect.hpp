@@ -71,9 +71,38 @@ struct Setting {
 /// The built-in effects. They live for ever; these calls suit any thread and neither block nor allocate.
 namespace effects {
 
+Effect blinds();
+Effect box();
+Effect burn_dissolve();
+Effect checkerboard();
+Effect corner_wipe();
+Effect cross_wipe();
+Effect diamond();
+Effect diamond_band();
+Effect dissolve();
 Effect fade();
+Effect flower_iris();
+Effect glitch_freeze();
+Effect hexagon();
 Effect iris();
+Effect linear_wipe();
+Effect page_turn();
+Effect pixelate();
+Effect polka_dots();
+Effect radial_wipe();
+Effect random_tiles();
 Effect shatter();
+Effect slide_away();
+Effect sliding_doors();
+Effect spiral();
+Effect split();
+Effect texture_mask();
+Effect tile_spin();
+Effect tiles();
+Effect triangle();
+Effect tv_off();
+Effect wavy_curtain();
+Effect wind();
 
 /// In alphabetical order.
 std::span<const CompiledEffect> all();

@@ -25,5 +25,17 @@ vec4 _webgl_texture2D(_webgl_sampler2D picture, vec2 uv, float bias) {
     return _webgl_texture2D(picture, uv);
 }
 
+#undef _READ_TEXTURE
+#define _READ_TEXTURE(image, number) if (picture.index == number) { return textureSize(image, 0); }
+
+// `from` and `to` count as being of the size that is drawn.
+ivec2 _textureSize(_webgl_sampler2D picture) {
+    _READ_OWN_TEXTURES
+    return ivec2(1.0 / _pixel + 0.5);
+}
+
+// Not part of WebGL 1. As a macro, it leaves the name free for an effect's variables.
+#define textureSize(picture, level) _textureSize(picture)
+
 // From the bottom left of the rectangle that is drawn.
 #define _webgl_gl_FragCoord vec4((gl_FragCoord.xy * _draw.toUv.xy + _draw.toUv.zw) / _pixel, 0.5, 1.0)

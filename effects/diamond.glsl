@@ -1,0 +1,11 @@
+// A diamond opens from a point and shows the new picture inside it.
+
+#include "lib/wipe.glsl"
+
+uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the diamond, in uv
+uniform float softness; // = 0.0; the width of its edge, in heights of the picture
+
+vec4 transition(vec2 uv) {
+    float place = dot(abs(fromOrigin(uv, origin)), DIAGONAL);
+    return reveal(uv, sweep(place, dot(reachOf(origin), DIAGONAL), edgeWidth(softness), progress));
+}
