@@ -20,6 +20,10 @@ namespace stillframe {
 inline constexpr int preset_format_version = 1;
 
 inline constexpr std::size_t max_preset_file_bytes = std::size_t{1024} * 1024;
+/// Of brackets, and of the parts of a dotted key.
+inline constexpr int max_preset_nesting = 16;
+/// The most keys and tables in one file.
+inline constexpr std::size_t max_preset_entries = 65536;
 /// The most shaders that one sequence may name.
 inline constexpr std::size_t max_sequence_shaders = 64;
 

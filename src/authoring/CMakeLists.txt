@@ -15,8 +15,19 @@ add_custom_command(
     COMMENT "Embedding the effect prelude and helpers"
     VERBATIM)
 
-stillframe_library(authoring compile_effect.cpp dialect.cpp glslang.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
+# A target of its own, because stillframe::play needs it at build time and preset files need stillframe::play.
+stillframe_library(compiler compile_effect.cpp dialect.cpp glslang.cpp text_file.cpp tokens.cpp uniforms.cpp
+                   "${embedded_glsl}")
 # glslang is built without RTTI, so a class that derives from one of its own has to be too.
 set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
-target_link_libraries(stillframe_authoring PRIVATE glslang::glslang glslang::SPIRV
-                                                   glslang::glslang-default-resource-limits)
+target_link_libraries(stillframe_compiler PRIVATE glslang::glslang glslang::SPIRV
+                                                  glslang::glslang-default-resource-limits)
+
+option(STILLFRAME_AUTHORING "Build preset files and the loading of effects at run time" ${PROJECT_IS_TOP_LEVEL})
+if(STILLFRAME_AUTHORING OR STILLFRAME_APPS OR STILLFRAME_TESTS)
+    find_package(tomlplusplus CONFIG REQUIRED)
+    stillframe_library(authoring fields.cpp file_names.cpp notation.cpp preset_pictures.cpp preset_reader.cpp
+                       preset_writer.cpp toml_tree.cpp)
+    target_link_libraries(stillframe_authoring PUBLIC stillframe::compiler stillframe::play
+                                               PRIVATE tomlplusplus::tomlplusplus)
+endif()

@@ -1,6 +1,7 @@
 #include <stillframe/authoring.hpp>
 
 #include "authoring/glslang.hpp"
+#include "authoring/text_file.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -119,6 +120,11 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
         return parameters.error();
     }
     return make_effect(name, *std::move(parameters), uniforms->textures, std::move(module->spirv));
+}
+
+Result<Effect> load_effect(const std::filesystem::path& file) {
+    const Result<std::string> source = authoring::read_text_file(file, max_effect_source_bytes);
+    return source ? compile_effect(authoring::to_utf8(file.stem()), *source, authoring::to_utf8(file)) : source.error();
 }
 
 } // namespace stillframe
