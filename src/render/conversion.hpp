@@ -26,7 +26,8 @@ struct Conversion {
     enum class Channels : std::uint32_t { rgba, bgra, grey };
     enum class Curve : std::uint32_t { none, srgb, pq };
     enum class Gamut : std::uint32_t { same, to_bt709, to_bt2020 };
-    enum class AlphaStep : std::uint32_t { keep, opaque, unpremultiply };
+    /// `unpremultiply_light` is for the encoded values of an sRGB format, whose blending saw them decoded.
+    enum class AlphaStep : std::uint32_t { keep, opaque, unpremultiply, unpremultiply_light };
     enum class Scaling : std::uint32_t { none, nearest, tent, tent_by_alpha };
     enum class Depth : std::uint32_t { stored, perspective, orthographic };
     // NOLINTEND(performance-enum-size)

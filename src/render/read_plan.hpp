@@ -1,4 +1,4 @@
-// Decides what a read delivers, and how the GPU gets there.
+// Decides how the GPU makes what a read delivers: by a plain copy, or by which passes of the pack shader.
 #pragma once
 
 #include "render/seam.hpp"
@@ -27,7 +27,7 @@ struct ReadPlan {
     bool needs_scratch = false;
 };
 
-/// Refuses by name each pairing of source and output that makes no sense.
+/// Refuses what `choose_delivery` does, and a source without the usage that the read needs.
 Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Capabilities& device);
 
 /// Cuts a plane into passes that each fit the device.

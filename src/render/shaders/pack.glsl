@@ -9,12 +9,13 @@ const int kInteger = 7, kLuma = 8, kChromaPairs = 9, kChromaPlanes = 10;
 const int kBgra = 1, kGrey = 2;
 const int kSrgb = 1, kPq = 2;
 const int kToBt709 = 1, kToBt2020 = 2;
-const int kOpaque = 1, kUnpremultiply = 2;
+const int kOpaque = 1, kUnpremultiply = 2, kUnpremultiplyLight = 3;
 const int kUnscaled = 0, kNearest = 1, kTentByAlpha = 3;
 const int kPerspective = 1, kOrthographic = 2;
 
 const vec3 kLumaWeights = vec3(0.2126, 0.7152, 0.0722);
-// Bounds the time of one pixel. Past a reduction of 30 to 1, the filter skips texels.
+// Past a reduction of 30 to 1, the filter skips texels. That bounds the time of one pixel, and keeps the 16 pixels
+// behind a word of I420 chroma under the 65,535 turns after which Mesa's software drivers end a shader's loops.
 const int kMostTaps = 60;
 
 // ST 2084, with 1.0 at 203 nits.
@@ -69,6 +70,8 @@ vec4 sourcePixel(ivec2 pixel) {
         color.a = 1.0;
     } else if (kAlpha == kUnpremultiply) {
         color = color.a > 0.0 ? vec4(color.rgb / color.a, color.a) : vec4(0.0);
+    } else if (kAlpha == kUnpremultiplyLight) {
+        color = color.a > 0.0 ? vec4(_srgbEncode(_srgbDecode(color.rgb) / color.a), color.a) : vec4(0.0);
     }
     if (kDecode == kSrgb) {
         color.rgb = _srgbDecode(color.rgb);
@@ -140,6 +143,13 @@ uvec4 quantized(vec4 color, vec4 highest) {
     return uvec4(roundEven(clamp(color, 0.0, 1.0) * highest));
 }
 
+// Rounds the `dropped` lowest bits of each mantissa away, since packHalf2x16 may truncate.
+vec4 rounded(vec4 color, uvec4 dropped) {
+    uvec4 bits = floatBitsToUint(color);
+    vec4 nearest = uintBitsToFloat((bits + (uvec4(1u) << dropped >> 1)) >> dropped << dropped);
+    return mix(color, nearest, lessThan(bits & 0x7fffffffu, uvec4(floatBitsToUint(64512.0))));
+}
+
 // BT.709, limited range, from the average of the four pixels that share the sample.
 uvec2 chroma(ivec2 block) {
     ivec2 corner = block * 2;
@@ -183,6 +193,7 @@ uvec4 pixelBits(ivec2 pixel) {
         return uvec4(code.rb | code.ga << 16, 0u, 0u);
     }
     if (kEncoding == kFloat16) {
+        color = rounded(color, uvec4(13u));
         return uvec4(packHalf2x16(color.rg), packHalf2x16(color.ba), 0u, 0u);
     }
     if (kEncoding == kRgb10a2) {
@@ -191,6 +202,7 @@ uvec4 pixelBits(ivec2 pixel) {
     }
     if (kEncoding == kRg11b10f) {
         // These are halves without the sign and the lowest bits.
+        color = rounded(color, uvec4(17u, 17u, 18u, 18u));
         uint redGreen = packHalf2x16(color.rg);
         return uvec4((redGreen >> 4 & 0x7ffu) | (redGreen >> 20 & 0x7ffu) << 11 | (packHalf2x16(color.bb) >> 5 & 0x3ffu) << 22);
     }
