@@ -63,7 +63,7 @@ Pass::Pass(const Device& device, const PassOptions& options) : device_(device), 
     };
 
     const bool has_color = options.color != VK_FORMAT_UNDEFINED;
-    const bool resolves = has_color && options.samples != VK_SAMPLE_COUNT_1_BIT;
+    const bool resolves = has_color && options.resolve && options.samples != VK_SAMPLE_COUNT_1_BIT;
     VkAttachmentReference color{};
     VkAttachmentReference depth{};
     VkAttachmentReference resolved{};

@@ -14,12 +14,14 @@ struct PassOptions {
     VkFormat color = VK_FORMAT_UNDEFINED;
     /// Cleared to 1. It is kept only by a pass without colour.
     VkFormat depth = VK_FORMAT_UNDEFINED;
-    /// With more than one, the colour is resolved at the end.
+    /// With more than one, the colour is resolved at the end, unless `resolve` is off.
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
     /// Clears to black by default. A loaded image must be in `layout` already.
     VkAttachmentLoadOp load = VK_ATTACHMENT_LOAD_OP_CLEAR;
     /// The layout that the pass leaves its result in.
     VkImageLayout layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    /// Without it, a multisampled colour attachment is itself the result.
+    bool resolve = true;
 };
 
 struct Framebuffer {

@@ -1,0 +1,25 @@
+stillframe_test(conversion_tests converter.cpp reference.cpp texels.cpp
+                color_test.cpp driver_test.cpp pairing_test.cpp rendered_test.cpp)
+target_link_libraries(conversion_tests PRIVATE stillframe_test_support)
+stillframe_embed_shader(conversion_tests shaders/fetch.comp fetch_row)
+stillframe_embed_shader(conversion_tests shaders/paint.vert paint_vertices)
+stillframe_embed_shader(conversion_tests shaders/paint.frag paint_depth)
+stillframe_embed_shader(conversion_tests shaders/paint.frag paint_floats DEFINES TEXEL=vec4)
+stillframe_embed_shader(conversion_tests shaders/paint.frag paint_integers DEFINES TEXEL=uvec4)
+
+if(STILLFRAME_APPS)
+    find_package(OpenEXR 3 REQUIRED)
+    find_package(PNG REQUIRED)
+
+    # Runs programs in a scratch folder, and decodes the files that they leave.
+    add_library(stillframe_test_files STATIC ../cli/harness.cpp)
+    stillframe_target(stillframe_test_files)
+    target_compile_definitions(stillframe_test_files PRIVATE STILLFRAME_PROGRAM="$<TARGET_FILE:stillframe>")
+    target_link_libraries(stillframe_test_files PUBLIC stillframe_test_support OpenEXR::OpenEXR PRIVATE PNG::PNG)
+
+    target_sources(conversion_tests PRIVATE files_test.cpp)
+    target_link_libraries(conversion_tests PRIVATE stillframe_test_files stillframe::media)
+endif()
+
+add_test(NAME pack_shader_is_glsl_es_300
+         COMMAND "${STILLFRAME_GLSLANG}" -l "-I${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_SOURCE_DIR}/shaders/pack_es.frag")

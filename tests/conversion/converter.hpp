@@ -1,0 +1,43 @@
+// Puts scenes on the GPU, and holds reads of them against the reference.
+#pragma once
+
+#include "conversion/reference.hpp"
+#include "vulkan/host.hpp"
+
+namespace test {
+
+inline constexpr VkImageUsageFlags can_copy_and_sample = can_copy | can_sample;
+inline constexpr std::array every_usage{can_copy, can_sample, can_copy_and_sample};
+
+/// One Gpu for a whole test, so that a conversion is compiled once.
+class Converter : public Rig {
+public:
+    using Rig::Rig;
+
+    /// Of the scene's format, without its pixels.
+    host::Image blank(const Scene& scene, host::ImageOptions options) const;
+    /// Blocks until `part` holds the scene's first sample.
+    void fill_with(host::Image& image, const Scene& scene, Subresource part = {});
+    host::Image source_of(const Scene& scene, VkImageUsageFlags usage = can_copy_and_sample);
+
+    sf::Pixels read(const sf::Source& source, sf::ReadRequest request = {}) {
+        return read_now(*this, gpu, source, std::move(request));
+    }
+
+    testing::AssertionResult reads_right(const sf::Source& source, const Scene& scene, const sf::ReadRequest& request);
+
+    /// Draws `still` over a new image like `like`, and gives that image's bytes.
+    Picture drawn_back(const sf::Still& still, const Scene& like);
+
+    sf::vulkan::Gpu gpu = attach();
+};
+
+class ConversionTest : public testing::Test, public Converter {};
+
+/// The stored numbers of one pixel. An unsigned normalised one is given as its code.
+Values numbers_at(const sf::PixelView& pixels, std::uint32_t x, std::uint32_t y = 0);
+
+/// `EXPECT_THAT(numbers_at(...), near({188, 3, 255, 255}, 1))`
+testing::Matcher<Values> near(const Values& expected, double tolerance = 0);
+
+} // namespace test

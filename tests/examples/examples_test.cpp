@@ -1,0 +1,107 @@
+// Runs each example under validation, and looks at what it leaves.
+#include "cli/harness.hpp"
+#include "conversion/exr.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace test {
+namespace {
+
+constexpr Rgba orange{255, 102, 0, 255};
+constexpr Rgba slate{51, 102, 153, 255};
+
+Picture wall_with(stillframe::Size size, stillframe::Rect player) {
+    Picture picture = solid(size, slate);
+    for (std::uint32_t index = 0; index < player.width * player.height; ++index) {
+        picture.set(player.x + index % player.width, player.y + index / player.width, orange);
+    }
+    return picture;
+}
+
+Picture screen_at(int frame) {
+    return wall_with({640, 360}, {8 * frame, 160, 80, 120});
+}
+
+class Examples : public InFolder {
+protected:
+    static Exit start(const std::string& example, const Words& arguments) {
+        return Process(Words{EXAMPLES_FOLDER "/example-" + example} + arguments, validated).wait();
+    }
+
+    /// Gives what it printed.
+    static std::string play(const std::string& example) {
+        const Exit exit = start(example, {"out"});
+        EXPECT_EQ(exit.status, 0);
+        EXPECT_EQ(exit.err, "");
+        return exit.out;
+    }
+};
+
+TEST_F(Examples, TheScreenshotKeyGivesAFileForEachPress) {
+    const std::string printed = play("screenshot");
+    const Words files = files_in("out");
+    ASSERT_EQ(files.size(), 2);
+    EXPECT_EQ(printed, "saved out/" + files[0] + "\nsaved out/" + files[1] + "\n");
+    EXPECT_TRUE(same_picture(read_png("out/" + files[0]), screen_at(20)));
+    EXPECT_TRUE(same_picture(read_png("out/" + files[1]), screen_at(21)));
+}
+
+TEST_F(Examples, TheSaveGameHoldsAJpegOfTheCheckpoint) {
+    play("thumbnail");
+    const std::string save = read_file("out/checkpoint.sav");
+    const std::string jpeg = save.substr(save.find('\n') + 1);
+    EXPECT_THAT(save, testing::StartsWith("progress 30, thumbnail of " + std::to_string(jpeg.size()) + " bytes\n"));
+    write_file("thumbnail.jpg", jpeg);
+    const std::vector<Picture> decoded = split_frames(
+        tool({"ffmpeg", "-v", "error", "-i", "thumbnail.jpg", "-pix_fmt", "rgba", "-f", "rawvideo", "-"}), {160, 90});
+    ASSERT_EQ(decoded.size(), 1);
+    const auto distance_from = [&](int frame) {
+        return mean_difference(decoded[0], wall_with({160, 90}, {2 * frame, 40, 20, 30}));
+    };
+    EXPECT_LT(distance_from(30), std::min({2.0, distance_from(29), distance_from(31)}));
+}
+
+TEST_F(Examples, TheMinimapArrivesOverSeveralFramesAndDoesNotTear) {
+    const std::string printed = play("minimap");
+    EXPECT_THAT(printed, testing::ContainsRegex("refreshing: [1-9][0-9]%"));
+    std::istringstream lines(printed);
+    int refreshes = 0;
+    int shown = 0;
+    for (std::string word; lines >> word;) {
+        if (int now = 0; word == "frame" && lines >> now >> word >> word >> shown) {
+            EXPECT_GE(now - shown, 8);
+            ++refreshes;
+        }
+    }
+    ASSERT_GE(refreshes, 2);
+    const Picture minimap = read_png("out/minimap.png");
+    ASSERT_EQ(minimap.size, (stillframe::Size{256, 256}));
+    // The player's 16 rows lie in two slices. Its outermost pixels are blended.
+    EXPECT_TRUE(same_picture(cropped(minimap, {4 * shown + 1, 121, 14, 14}), solid({14, 14}, orange)));
+    EXPECT_EQ(minimap.at(4 * shown + 17, 128), slate);
+}
+
+TEST_F(Examples, TheDataSetHasColourAndMetresForEveryFrame) {
+    EXPECT_EQ(play("data-set"), "saved 120 files\n");
+    EXPECT_EQ(files_in("out").size(), 120);
+    for (int frame = 0; frame < 60; ++frame) {
+        const std::string stem = "out/" + std::to_string(frame);
+        const Picture expected = screen_at(frame);
+        ASSERT_TRUE(same_picture(read_png(stem + "_color.png"), expected)) << stem;
+        const std::vector<float> metres = read_exr(stem + "_depth.exr").at("Z");
+        ASSERT_EQ(metres.size(), 640 * 360);
+        for (std::uint32_t x = 0; x < 640; ++x) {
+            ASSERT_NEAR(metres[200 * 640 + x], expected.at(x, 200) == orange ? 4 : 20, 1e-3) << stem;
+        }
+    }
+}
+
+TEST_F(Examples, SayWhatIsWrongWithTheirArgument) {
+    write_file("taken", "");
+    EXPECT_TRUE(failed(start("screenshot", {}), 2, {"OUTPUT_FOLDER"}));
+    EXPECT_TRUE(failed(start("screenshot", {"taken"}), 1, {"taken"}));
+}
+
+} // namespace
+} // namespace test
