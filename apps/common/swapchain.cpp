@@ -5,11 +5,13 @@
 namespace host {
 namespace {
 
-VkFormat choose_format(const Device& device) {
+VkFormat choose_format(const Device& device, Swapchain::Encoding encoding) {
+    const auto wanted = encoding == Swapchain::Encoding::from_linear
+                            ? std::array{VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R8G8B8A8_SRGB}
+                            : std::array{VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM};
     for (const VkSurfaceFormatKHR& offer :
          enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical(), device.surface())) {
-        if (offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
-            (offer.format == VK_FORMAT_B8G8R8A8_SRGB || offer.format == VK_FORMAT_R8G8B8A8_SRGB)) {
+        if (offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && std::ranges::count(wanted, offer.format) > 0) {
             return offer.format;
         }
     }
@@ -31,7 +33,8 @@ bool has_pixels(VkExtent2D extent) {
 
 } // namespace
 
-Swapchain::Swapchain(const Device& device) : device_(device), description_{.format = choose_format(device)} {
+Swapchain::Swapchain(const Device& device, Encoding encoding)
+    : device_(device), description_{.format = choose_format(device, encoding)} {
     std::ranges::generate(acquired_, [&] { return make_semaphore(); });
 }
 

@@ -22,8 +22,13 @@ struct Screen {
 /// It suits a frame loop with at most two frames in flight.
 class Swapchain {
 public:
+    enum class Encoding : std::uint8_t {
+        from_linear, ///< An _SRGB format: shaders write linear light.
+        as_written,  ///< A _UNORM format: shaders write encoded colours, as those of a user interface do.
+    };
+
     /// Has no images until `rebuild`.
-    explicit Swapchain(const Device& device);
+    explicit Swapchain(const Device& device, Encoding encoding = Encoding::from_linear);
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
     ~Swapchain();

@@ -25,6 +25,9 @@ public:
     /// Handles events, and returns the GLFW_KEY_ codes that were pressed. Sleeps briefly if the window is minimised.
     std::vector<int> poll();
 
+    /// For a caller that handles the events itself, in place of `poll`.
+    GLFWwindow* handle() const { return window_; }
+
     bool close_requested() const;
     /// In pixels, which on a dense display are more than the window's size. 0x0 while minimised.
     VkExtent2D framebuffer_size() const;

@@ -1,4 +1,4 @@
-#include "cli/harness.hpp"
+#include "cli/display.hpp"
 
 #include <fmt/core.h>
 
@@ -83,42 +83,10 @@ TEST_F(Demo, NamesAFolderThatItCannotUse) {
     EXPECT_TRUE(failed(run({"demo", "--headless", "--out", "taken/frames"}), 1, {"taken/frames", "Not a directory"}));
 }
 
-/// The demo in a window, on an X server of the test's own.
-class DemoInWindow : public InFolder {
-protected:
-    DemoInWindow() {
-        if (!eventually(
-                [&] { return server.out().ends_with('\n') || server.err().find("Xvfb:") != std::string::npos; })) {
-            throw std::runtime_error("Xvfb did not start: " + server.err());
-        }
-        display = ":" + std::to_string(std::stoi(server.out()));
-    }
-
-    std::string xdotool(const Words& words) const {
-        return tool(Words{"timeout", "30", "xdotool", "search", "--sync", "--onlyvisible", "--name", "Stillframe"} +
-                        words,
-                    {.environment = {"DISPLAY=" + display}});
-    }
-
-    /// With no window manager, keys go to the window under the pointer.
-    void press(const std::string& key) const {
-        xdotool({"mousemove", "--window", "%1", "20", "20"});
-        tool({"xdotool", "key", key}, {.environment = {"DISPLAY=" + display}});
-    }
-
-    Picture on_screen() const {
-        const std::string bytes = tool({"ffmpeg", "-f", "x11grab", "-draw_mouse", "0", "-video_size", "320x200", "-i",
-                                        display, "-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "rgba", "-"});
-        return split_frames(bytes, {320, 200}).at(0);
-    }
-
-    Process server{{"Xvfb", "-displayfd", "1", "-screen", "0", "1024x600x24", "-nolisten", "tcp", "-noreset"}};
-    std::string display;
-};
+using DemoInWindow = OnDisplay;
 
 TEST_F(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
-    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film"},
-                 {.environment = validated.environment + Words{"DISPLAY=" + display}});
+    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film"}, windowed());
     const auto said = [&](const char* words) { return demo.err().find(words) != std::string::npos; };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
     ASSERT_TRUE(eventually([&] {

@@ -1,0 +1,23 @@
+pkg_check_modules(STILLFRAME_IMGUI REQUIRED IMPORTED_TARGET imgui)
+find_file(STILLFRAME_FONT Roboto-Regular.ttf PATHS /usr/share/fonts/truetype/roboto/unhinted/RobotoTTF REQUIRED
+          DOC "The TrueType font that is built into the viewer")
+
+file(READ "${STILLFRAME_FONT}" font_bytes HEX)
+string(REGEX REPLACE "(..)" "0x\\1," font_bytes "${font_bytes}")
+file(CONFIGURE OUTPUT font_file.cpp @ONLY CONTENT [[
+#include <span>
+namespace view {
+std::span<const unsigned char> font_file() {
+    static const unsigned char bytes[] = {@font_bytes@};
+    return bytes;
+}
+}
+]])
+
+set(sources dialog.cpp document.cpp easing_editor.cpp editor_actions.cpp editor_panels.cpp files.cpp gif_export.cpp
+            gui.cpp inspector.cpp stage.cpp view.cpp widgets.cpp)
+target_sources(stillframe PRIVATE ${sources} "${CMAKE_CURRENT_BINARY_DIR}/font_file.cpp")
+target_link_libraries(stillframe PRIVATE stillframe::authoring PkgConfig::STILLFRAME_IMGUI)
+# Laying out widgets takes far longer to optimise than it ever runs.
+set_source_files_properties(${sources} TARGET_DIRECTORY stillframe
+                            PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)

@@ -1,0 +1,218 @@
+#include "gui.hpp"
+
+#include "common/resources.hpp"
+#include "widgets.hpp"
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_vulkan.h>
+
+#include <utility>
+
+namespace view {
+namespace {
+
+constexpr VkImageLayout drawable = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+/// A dialog takes this long to open and give its text field the keyboard.
+constexpr int frames_to_settle = 4;
+
+int held_mods(GLFWwindow* window) {
+    const auto either = [&](int left, int right, int mod) {
+        return glfwGetKey(window, left) == GLFW_PRESS || glfwGetKey(window, right) == GLFW_PRESS ? mod : 0;
+    };
+    return either(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT) |
+           either(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL) |
+           either(GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT, GLFW_MOD_ALT);
+}
+
+void set_mods(ImGuiIO& io, int mods) {
+    io.KeyShift = (mods & GLFW_MOD_SHIFT) != 0;
+    io.KeyCtrl = (mods & GLFW_MOD_CONTROL) != 0;
+    io.KeyAlt = (mods & GLFW_MOD_ALT) != 0;
+}
+
+} // namespace
+
+Gui::Gui(const host::Device& device, const cli::Window& window, VkFormat screen_format)
+    : device_(device), window_(window.handle()),
+      clear_pass_(device, {.color = screen_format, .load = VK_ATTACHMENT_LOAD_OP_DONT_CARE, .layout = drawable}),
+      widget_pass_(device, {.color = screen_format, .load = VK_ATTACHMENT_LOAD_OP_LOAD, .layout = drawable}) {
+    const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    pool_ = {device,
+             vkCreateDescriptorPool,
+             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+              .maxSets = 1,
+              .poolSizeCount = 1,
+              .pPoolSizes = &font}};
+
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.UserData = this;
+    io.IniFilename = nullptr;
+    // Blinking would need frames while nothing else moves.
+    io.ConfigInputTextCursorBlink = false;
+    io.ConfigDragClickToInputText = true;
+
+    // Some systems measure a window in pixels, and others in larger points.
+    float density = 1;
+    int points = 0;
+    int pixels = 0;
+    glfwGetWindowContentScale(window_, &density, nullptr);
+    glfwGetWindowSize(window_, &points, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    apply_theme(density, points > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(points) : 1);
+    listen();
+
+    // Its ring of vertex buffers has to outlast the frames in flight.
+    constexpr std::uint32_t buffers = 3;
+    ImGui_ImplVulkan_InitInfo info{.Instance = device.instance(),
+                                   .PhysicalDevice = device.physical(),
+                                   .Device = device.handle(),
+                                   .QueueFamily = device.queue().family,
+                                   .Queue = device.queue().handle,
+                                   .DescriptorPool = pool_,
+                                   .MinImageCount = buffers,
+                                   .ImageCount = buffers,
+                                   .CheckVkResultFn = [](VkResult result) { host::require(result, "Dear ImGui"); }};
+    ImGui_ImplVulkan_Init(&info, widget_pass_.handle());
+    host::Frames(device, 1).run(ImGui_ImplVulkan_CreateFontsTexture);
+    ImGui_ImplVulkan_DestroyFontUploadObjects();
+    wake();
+}
+
+Gui::~Gui() {
+    vkDeviceWaitIdle(device_.handle());
+    ImGui_ImplVulkan_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+}
+
+Gui& Gui::woken() {
+    Gui& self = *static_cast<Gui*>(ImGui::GetIO().UserData);
+    self.wake();
+    return self;
+}
+
+void Gui::listen() {
+    const auto wake_up = [](auto... /*event*/) { woken(); };
+    glfwSetCursorPosCallback(window_, wake_up);
+    glfwSetCursorEnterCallback(window_, wake_up);
+    glfwSetMouseButtonCallback(window_, wake_up);
+    glfwSetScrollCallback(window_, wake_up);
+    glfwSetWindowFocusCallback(window_, wake_up);
+    glfwSetWindowRefreshCallback(window_, wake_up);
+    glfwSetWindowIconifyCallback(window_, wake_up);
+    glfwSetFramebufferSizeCallback(window_, wake_up);
+    glfwSetWindowCloseCallback(window_, [](GLFWwindow* window) {
+        // There may be a question to ask.
+        glfwRestoreWindow(window);
+        woken();
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* /*window*/, int count, const char** paths) {
+        woken().dropped_.assign(paths, paths + count);
+    });
+    // ImGui passes its events on to the callbacks above. Those below replace its own.
+    ImGui_ImplGlfw_InitForVulkan(window_, true);
+    glfwSetKeyCallback(window_, [](GLFWwindow* /*window*/, auto... event) { woken().note_key(event...); });
+    glfwSetCharCallback(window_, [](GLFWwindow* /*window*/, Character typed) { woken().typed_.emplace_back(typed); });
+}
+
+void Gui::note_key(int code, int scancode, int action, int mods) {
+    const bool is_modifier = code >= GLFW_KEY_LEFT_SHIFT;
+    if (action == GLFW_RELEASE || code == GLFW_KEY_UNKNOWN || is_modifier ||
+        (action == GLFW_REPEAT && !typed_.empty())) {
+        return;
+    }
+    // GLFW names keys by their place on a US keyboard, but a shortcut goes by the letter.
+    if (const char* letter = glfwGetKeyName(code, scancode); letter != nullptr && *letter >= 'a' && *letter <= 'z') {
+        code = GLFW_KEY_A + (*letter - 'a');
+    }
+    typed_.emplace_back(Key{code == GLFW_KEY_KP_ENTER ? GLFW_KEY_ENTER : code,
+                            mods & (GLFW_MOD_SHIFT | GLFW_MOD_CONTROL | GLFW_MOD_ALT)});
+}
+
+Key Gui::feed_keyboard() {
+    ImGuiIO& io = ImGui::GetIO();
+    std::ranges::fill(io.KeysDown, false);
+    set_mods(io, held_mods(window_));
+    if (frames_until_next_key_ > 0) {
+        --frames_until_next_key_;
+        return {};
+    }
+    // A frame gets either a run of characters or one key.
+    for (bool has_text = false; !typed_.empty(); typed_.pop_front()) {
+        if (const auto* character = std::get_if<Character>(&typed_.front())) {
+            io.AddInputCharacter(*character);
+            set_mods(io, 0);
+            has_text = true;
+            continue;
+        }
+        const Key key = std::get<Key>(typed_.front());
+        const bool is_command =
+            (key.mods & GLFW_MOD_CONTROL) != 0 || key.code == GLFW_KEY_ENTER || key.code == GLFW_KEY_ESCAPE;
+        if (io.WantTextInput && !is_command && key.code < GLFW_KEY_ESCAPE) {
+            continue;
+        }
+        if (has_text) {
+            break;
+        }
+        typed_.pop_front();
+        io.KeysDown[key.code] = true;
+        set_mods(io, key.mods);
+        frames_until_next_key_ = is_command ? frames_to_settle : 1;
+        wake();
+        return is_command || !io.WantTextInput ? key : Key{};
+    }
+    return {};
+}
+
+void Gui::resize(const host::Swapchain& swapchain) {
+    framebuffers_.clear();
+    for (VkImageView view : swapchain.views()) {
+        framebuffers_.push_back(widget_pass_.framebuffer(swapchain.description().extent, {view}));
+    }
+    wake();
+}
+
+void Gui::wake() {
+    frames_due_ = frames_to_settle + 1;
+}
+
+bool Gui::needs_frame() const {
+    return frames_due_ > 0 || !typed_.empty();
+}
+
+Input Gui::begin_frame() {
+    frames_due_ = typed_.empty() ? std::max(frames_due_ - 1, 0) : frames_to_settle;
+    ImGui_ImplVulkan_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    // The window may have changed its size since the swapchain was made.
+    ImGuiIO& io = ImGui::GetIO();
+    const VkExtent2D extent = framebuffers_.front().extent;
+    io.DisplaySize = {static_cast<float>(extent.width) / io.DisplayFramebufferScale.x,
+                      static_cast<float>(extent.height) / io.DisplayFramebufferScale.y};
+    Input input{feed_keyboard(), std::exchange(dropped_, {}), glfwWindowShouldClose(window_) == GLFW_TRUE};
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+    ImGui::NewFrame();
+    return input;
+}
+
+void Gui::clear(VkCommandBuffer commands, host::Screen& screen) const {
+    const ImVec4 color = ImGui::ColorConvertU32ToFloat4(palette::backdrop);
+    const VkClearAttachment attachment{.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                                       .clearValue = {.color = {{color.x, color.y, color.z, 1}}}};
+    const VkClearRect all{.rect = {.extent = screen.image.extent}, .layerCount = 1};
+    clear_pass_.begin(commands, framebuffers_.at(screen.index));
+    vkCmdClearAttachments(commands, 1, &attachment, 1, &all);
+    vkCmdEndRenderPass(commands);
+    screen.image.layout = drawable;
+}
+
+void Gui::draw(VkCommandBuffer commands, host::Screen& screen) const {
+    ImGui::Render();
+    widget_pass_.begin(commands, framebuffers_.at(screen.index));
+    ImGui_ImplVulkan_RenderDrawData(ImGui::GetDrawData(), commands);
+    vkCmdEndRenderPass(commands);
+    host::transition(commands, screen.image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+}
+
+} // namespace view

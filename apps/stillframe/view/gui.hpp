@@ -1,0 +1,76 @@
+// Dear ImGui on the window: its input, its look and its drawing.
+#pragma once
+
+#include "common/frames.hpp"
+#include "common/pipeline.hpp"
+#include "common/swapchain.hpp"
+#include "files.hpp"
+#include "window.hpp"
+
+#include <deque>
+#include <optional>
+#include <variant>
+
+namespace view {
+
+struct Key {
+    int code = GLFW_KEY_UNKNOWN;
+    /// GLFW_MOD_SHIFT, GLFW_MOD_CONTROL and GLFW_MOD_ALT.
+    int mods = 0;
+
+    bool operator==(const Key&) const = default;
+};
+
+/// What the user did, beyond what the widgets see for themselves.
+struct Input {
+    /// While text is being typed, only a key with Ctrl, Enter or Escape.
+    Key key{};
+    std::vector<Path> dropped{};
+    bool wants_to_close = false;
+};
+
+/// Takes over the window's events. There can be only one.
+class Gui {
+public:
+    Gui(const host::Device& device, const cli::Window& window, VkFormat screen_format);
+    Gui(const Gui&) = delete;
+    Gui& operator=(const Gui&) = delete;
+    ~Gui();
+
+    /// The device must be idle.
+    void resize(const host::Swapchain& swapchain);
+
+    /// Asks for the few frames that widgets take to settle after a change.
+    void wake();
+    bool needs_frame() const;
+
+    /// Widgets may be laid out from now until `draw`.
+    Input begin_frame();
+    /// Fills the screen with the colour behind the preview, and leaves it ready for the library to draw on.
+    void clear(VkCommandBuffer commands, host::Screen& screen) const;
+    /// Draws the widgets on top, and leaves the screen ready for presenting.
+    void draw(VkCommandBuffer commands, host::Screen& screen) const;
+
+private:
+    using Character = unsigned int;
+
+    static Gui& woken();
+    void listen();
+    void note_key(int code, int scancode, int action, int mods);
+    Key feed_keyboard();
+
+    const host::Device& device_;
+    GLFWwindow* window_;
+    host::Pass clear_pass_;
+    host::Pass widget_pass_;
+    host::Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
+    std::vector<host::Framebuffer> framebuffers_;
+
+    /// This version of ImGui looks at the keyboard once a frame, so it would miss keys or mix up their order.
+    std::deque<std::variant<Key, Character>> typed_;
+    int frames_until_next_key_ = 0;
+    std::vector<Path> dropped_;
+    int frames_due_ = 0;
+};
+
+} // namespace view
