@@ -2,7 +2,6 @@
 
 #include "lib/fire_noise.glsl"
 #include "lib/hash.glsl"
-#include "lib/screen.glsl"
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
@@ -11,7 +10,7 @@ uniform float width;     // = 0.16; of the scorched band, in heights of the pict
 uniform float roughness; // = 1.0; how ragged the edge is, 0 to 2
 uniform vec3 ember;      // = vec3(1.0, 0.27, 0.04); the colour of the glow, which whitens where it is hottest
 uniform float sparks;    // = 1.0; how many fly off, 0 to 2
-uniform int seed;        // = 0; picks another pattern
+uniform int seed;        // = 0; picks the pattern
 
 // One to a cell of a grid that rises and sways.
 float spark(vec2 point, float sway, uint key) {
@@ -22,12 +21,11 @@ float spark(vec2 point, float sway, uint key) {
     vec2 offset = grid - cell - 0.5 - 0.3 * random.xy;
     float size = max(0.075 + 0.035 * random.z, CELLS * _pixel.y);
     float light = max(1.0 - dot(offset, offset) / (size * size), 0.0);
-    return random.w > 1.0 - 0.6 * sparks ? light * light : 0.0;
+    return random.w > 1.0 - 0.6 * clamp(sparks, 0.0, 2.0) ? light * light : 0.0;
 }
 
 vec4 transition(vec2 uv) {
-    vec2 start = clamp(origin, -1.0, 2.0);
-    vec2 point = toScreen(uv - start);
+    vec2 point = fromOrigin(uv, origin);
     uint key = uint(seed) * 0x27d4eb2fu;
     // Each octave is turned, so that their grids do not line up.
     float lobes = smoothNoise(rotate(point, vec2(2.9, 1.5)) + 0.5, key);
@@ -42,17 +40,16 @@ vec4 transition(vec2 uv) {
     float ragged = rough * (0.14 * lobes + 0.065 * bays + 0.025 * nicks + 0.006 * fibres);
     // The last of the paper goes quickly, wherever the noise has put it.
     float late = max(10.0 * progress - 9.0, 0.0);
-    float nearest = length(toScreen(start - clamp(start, 0.0, 1.0)));
-    float front = mix(nearest - 0.02, farthestCorner(start), progress) + late * late * 0.24 * rough;
+    float front = mix(-0.02, length(reachOf(origin)), progress) + late * late * 0.24 * rough;
     float unburnt = length(point) + ragged - front;
     float ahead = unburnt / band;
-    float alight = rise(25.0 * min(progress, 1.0 - progress));
+    float alight = ramp(25.0 * min(progress, 1.0 - progress));
 
     vec4 paper = getFromColor(uv);
-    float scorch = alight * rise(1.5 - 1.3 * ahead + 0.12 * nicks + 0.06 * fibres);
+    float scorch = alight * ramp(1.5 - 1.3 * ahead + 0.12 * nicks + 0.06 * fibres);
     // Heat browns the paper and its ink alike.
     vec3 browned = mix(paper.rgb, vec3(0.62, 0.38, 0.15) * (0.25 + 0.75 * paper.g), scorch);
-    float charred = alight * rise(1.8 - 2.7 * ahead + 0.3 * nicks + 0.2 * bays + 0.2 * fibres);
+    float charred = alight * ramp(1.8 - 2.7 * ahead + 0.3 * nicks + 0.2 * bays + 0.2 * fibres);
     float crack = max(1.0 - 2.5 * abs(fibres + 0.4 * nicks), 0.0);
     paper.rgb = mix(browned, vec3(0.085, 0.07, 0.065) * (1.0 - 0.7 * crack), charred);
 

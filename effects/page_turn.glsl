@@ -2,15 +2,16 @@
 
 // The page lies flat up to the fold, wraps half-way round a cone that rests on the fold, and runs back over itself.
 
+#include "lib/heading.glsl"
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
-uniform float angle;       // = 150.0; the way that the fold travels, in degrees anticlockwise from the right
-uniform float radius;      // = 0.14; of the curl, in shorter sides of the picture, 0.01 to 0.3
-uniform vec3 paper;        // = vec3(0.95, 0.93, 0.88); the colour of the page's back
-uniform float showThrough; // = 0.2; how much of the picture shows on the back, 0 to 1
-uniform float shadow;      // = 0.6; how dark the curl's shadow is, 0 to 1
-uniform float shine;       // = 1.0; the strength of the highlight
+uniform float angle;        // = 150.0; where the fold heads, in degrees anticlockwise from the right
+uniform float radius;       // = 0.14; of the curl, in shorter sides of the picture, 0.01 to 0.3
+uniform vec3 paper;         // = vec3(0.95, 0.93, 0.88); the colour of the page's back
+uniform float translucency; // = 0.2; how much of the picture shows on the back, 0 to 1
+uniform float shadow;       // = 0.6; how dark the curl's shadow is, 0 to 1
+uniform float shine;        // = 1.0; the strength of the highlight, 0 to 4
 
 // Its frame has x across the fold, toward the lifted side, and y along it.
 struct Curl {
@@ -32,11 +33,11 @@ struct Layers {
 
 Curl makeCurl() {
     // As in a book, a page that is lifted by a corner curls widest there, and its fold swings toward the spine.
-    vec2 travel = heading(angle);
+    vec2 travel = headingOf(angle);
     float slant = doubled(doubled(travel)).y;
     Curl curl;
     curl.across = -rotate(travel, smallTurn(-0.22 * slant * progress));
-    curl.radius = clamp(radius, 0.01, 0.3) * min(ratio, 1.0) * rise(0.25 + 1.6 * progress);
+    curl.radius = clamp(radius, 0.01, 0.3) * min(ratio, 1.0) * ramp(0.25 + 1.6 * progress);
     curl.taper = 0.55 * slant * curl.radius * inversesqrt(dot(halfSheet(), halfSheet()));
     // The fold starts at the nearest corner, and ends when the curl's outline has passed the last one.
     float first = dot(abs(curl.across), halfSheet());
@@ -69,7 +70,8 @@ Layers findLayers(Curl curl, vec2 point) {
     layers.sag = overhang / (overhang + 2.5 * curlRadius);
     float risen = arcSine(layers.sine);
     // Higher paper is nearer to the viewer, so it looks wider.
-    vec2 width = 1.0 - 0.3 * curlRadius * vec2(1.0 - layers.cosine, 1.0 + layers.cosine - 1.5 * layers.sag * layers.sag);
+    vec2 heights = curlRadius * vec2(1.0 - layers.cosine, 1.0 + layers.cosine - 1.5 * layers.sag * layers.sag);
+    vec2 width = 1.0 - 0.3 * heights;
     layers.front = unroll(curl, vec2(place.x, place.y * width.x), curlRadius, risen - layers.sine);
     layers.back = unroll(curl, vec2(abs(place.x), place.y * width.y), curlRadius, PI - risen - layers.sine);
     return layers;
@@ -83,7 +85,7 @@ float coverage(vec2 onPage, vec2 pixel) {
 
 float blurredPage(vec2 onPage, float blur) {
     vec2 inside = (halfSheet() - abs(onPage)) * (0.5 / blur) + 0.6;
-    return rise(inside.x) * rise(inside.y);
+    return ramp(inside.x) * ramp(inside.y);
 }
 
 // The shadows of the back layer (x), and of both (y). The paper is taken to be creased rather than curled, since
@@ -110,7 +112,7 @@ vec4 transition(vec2 uv) {
     vec2 pixel = _pixel.y * sqrt(alongAcross / max(cosine * cosine, _pixel.y / curl.radius) + alongAcross.yx);
     pixel = sine > 0.0 ? pixel : vec2(_pixel.y);
     float outline = covered(layers.insideOutline / _pixel.y);
-    vec2 shadows = findShadows(curl, point) * clamp(shadow, 0.0, 1.0) * rise(16.0 * min(progress, 1.0 - progress));
+    vec2 shadows = findShadows(curl, point) * clamp(shadow, 0.0, 1.0) * ramp(16.0 * min(progress, 1.0 - progress));
 
     vec4 color = getToColor(uv);
     color.rgb *= 1.0 - shadows.y;
@@ -122,7 +124,7 @@ vec4 transition(vec2 uv) {
     float fromLamp = sine - layers.sag - 0.15 - 0.12 * dot(curl.across, TO_LAMP);
     float light = 0.52 + 0.4 * cosine - 0.16 * layers.sag * layers.sag + 0.1 * bump(1.1 * fromLamp);
     vec4 back = getFromColor(sheetToUv(layers.back));
-    back.rgb = mix(paper, back.rgb, clamp(showThrough, 0.0, 1.0)) * light;
+    back.rgb = mix(paper, back.rgb, clamp(translucency, 0.0, 1.0)) * light;
     back.rgb = glazed(back.rgb, vec3(0.22 * clamp(shine, 0.0, 4.0) * bump(2.6 * (fromLamp - 0.1))));
     return mix(color, back, outline * coverage(layers.back, pixel));
 }

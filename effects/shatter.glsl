@@ -8,24 +8,25 @@
 
 #include "lib/hash.glsl"
 #include "lib/screen.glsl"
+#include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
 uniform vec2 origin; // = vec2(0.5, 0.55); the point of impact, in uv
-uniform int cracks;  // = 25; how many run outward from it, 12 to 30
+uniform int cracks;  // = 26; how many run outward from it, 12 to 27
 uniform float force; // = 1.0; how hard the shards are thrown, 0 to 2
 uniform float spin;  // = 1.0; how fast they tumble, 0 to 2
-uniform float shine; // = 1.0; the strength of edge light and glints
-uniform int seed;    // = 0
+uniform float shine; // = 1.0; the strength of edge light and glints, 0 to 4
+uniform int seed;    // = 0; picks the pattern
 
-const int RINGS = 6;               // No more fit the integer of findCandidates.
+const int RINGS = 5;               // Up to six fit the integer of findCandidates.
+const int MOST_SECTORS = 27;       // No more fit that of sectorBits.
 const float CRACK_SCATTER = 0.6;   // How far a straight crack strays, in half sectors.
-const float RING_SCATTER = 0.44;   // How far each end of a slanted crack strays, in rings.
+const float RING_SCATTER = 0.38;   // How far each end of a slanted crack strays, in rings.
 const float CRACKED_AT = 0.13;     // The progress at which the first cracks reach the last corner.
 const float FIRST_RELEASE = 0.12;  // The progress at which the innermost ring comes loose,
 const float LAST_RELEASE = 0.40;   // and the outermost.
-const float TIGHTEST_REACH = 0.56; // What Ring.reach comes down to, as a share of its start.
+const float TIGHTEST_REACH = 0.47; // What Ring.reach comes down to, as a share of its start.
 const float THICKNESS = 0.006;
-const vec2 LIGHT = vec2(-0.6, 0.8);
 const vec3 LIGHT_COLOR = vec3(0.9, 0.97, 1.0);
 const vec3 SIDE_COLOR = vec3(0.06, 0.17, 0.18);
 
@@ -39,8 +40,13 @@ struct Pane {
     vec2 halfTurn;    // Its cosine and sine.
     float lane;       // The tangent of the angle from a sector's axis within which its shards are looked for.
     float force;
+    float spin;
+    float shine;
+    int key;
     float below; // From the impact to the picture's bottom and top.
     float above;
+    vec2 center;
+    vec2 halfSize; // The pane ends just outside the picture.
 };
 
 struct Ring {
@@ -72,7 +78,7 @@ vec2 tumble(float angle) {
 
 Pane makePane() {
     Pane pane;
-    pane.sectors = float(clamp(cracks, 12, 30));
+    pane.sectors = float(clamp(cracks, 12, MOST_SECTORS));
     pane.halfSector = PI / pane.sectors;
     pane.halfTurn = smallTurn(pane.halfSector);
     // Just inside the axis of the next sector.
@@ -82,8 +88,13 @@ Pane makePane() {
     pane.scale = farthestCorner(clamp(origin, 0.0, 1.0)) * (1.01 + 2.0 * pane.halfSector * pane.halfSector);
     pane.pixel = _pixel.y / pane.scale;
     pane.force = clamp(force, 0.0, 2.0);
+    pane.spin = clamp(spin, 0.0, 2.0);
+    pane.shine = clamp(shine, 0.0, 4.0);
+    pane.key = seed * 256;
     pane.below = pane.impact.y / pane.scale;
     pane.above = (1.0 - pane.impact.y) / pane.scale;
+    pane.center = (toScreen(vec2(0.5)) - pane.impact) / pane.scale;
+    pane.halfSize = (toScreen(vec2(0.5)) + (0.008 + 2.0 * _pixel.y)) / pane.scale;
     return pane;
 }
 
@@ -115,44 +126,60 @@ Ring makeRing(Pane pane, float index) {
     ring.halfWidth = limits.y - ring.middle;
     // It starts wide enough for any shard. In flight it tightens, which saves much of the second pass's work.
     float widest = length(vec2(ring.halfWidth, limits.y * pane.halfSector * (1.0 + CRACK_SCATTER)));
-    ring.reach = widest * max(1.0 - 2.2 * ring.age, TIGHTEST_REACH);
+    ring.reach = widest * max(1.0 - 3.0 * ring.age, TIGHTEST_REACH);
 
-    // Each ring falls just fast enough for its highest shard to have left by the end.
+    // Each ring falls just fast enough for nearly all of its shards to have left by the end.
     float lastReach = widest * TIGHTEST_REACH * (1.0 + lastZoom);
     float highest = min(ring.middle, pane.above + 0.5 * widest) + lastTravel + lastReach;
-    ring.fall = (pane.below + highest) * flight * flight;
+    ring.fall = (pane.below + 0.75 * highest) * flight * flight;
     return ring;
 }
 
-// From 0 to 1, for whole numbers: a very cheap hash, whose fractions of 256 are exact on every GPU. Each use has its
-// own rows.
-float scramble(float row, float sector) {
-    float start = float((seed * 157) & 255) / 256.0 + row * (75.0 / 256.0);
-    return fract(sector * (sector * (37.0 / 256.0) + (row * (58.0 / 256.0) + start)) + start);
+// Three random bits for `signedSector`, of which the next sector's are one place up. The two ways round the circle
+// agree. Each use has its own rows.
+int sectorBits(Pane pane, int row, int signedSector) {
+    uint circle = (hashBits(uint(pane.key + 255)) * uint(0x2545f491 + 0x061c8862 * row)) >> (32 - int(pane.sectors));
+    uint repeated = circle | (circle << int(pane.sectors));
+    return int(repeated >> (signedSector + (MOST_SECTORS + 1) / 2));
+}
+
+// From 0 to 1, for the sector of `bits` (x) and the next (y).
+vec2 sectorRandoms(int bits) {
+    return vec2(ivec2(bits) & ivec2(7, 14)) * (1.0 / vec2(7.0, 14.0));
 }
 
 float wrapSector(Pane pane, float sector) {
     return sector < 0.0 ? sector + pane.sectors : sector;
 }
 
+// How far the straight cracks before (x) and after (y) a sector stray, in sectors.
+vec2 crackStrays(Pane pane, int signedSector) {
+    return (sectorRandoms(sectorBits(pane, RINGS, signedSector)) - 0.5) * CRACK_SCATTER;
+}
+
 // Bit 2 * ring + n is set if the n-th of that ring's two sectors may cover `point`. `firsts` gets the first of those
 // sectors for each ring, in five bits each.
 int findCandidates(Pane pane, vec2 point, out int firsts) {
     int candidates = 0;
+    int loose = 0;
+    float range;
+    float position;
     firsts = 0;
     [[unroll]] for (int index = 0; index < RINGS; ++index) {
         Ring ring = makeRing(pane, float(index));
         vec2 fallen = point + vec2(0.0, ring.fall);
-        float range = length(fallen);
-        float position = roughAngle(fallen) * (pane.sectors * (0.5 / PI));
+        loose |= ring.age > 0.0 ? 3 << (2 * index) : 0;
+        range = length(fallen);
+        position = roughAngle(fallen) * (pane.sectors * (0.5 / PI));
         float first = floor(position);
         firsts |= (int(first) & 31) << (5 * index);
 
         // Until a ring moves, its radii alone bound its shards more tightly.
         float reach = (ring.age > 0.0 ? ring.reach : ring.halfWidth) + pane.pixel;
         float sectorAngle = ring.age > 0.0 ? 1.96 * pane.halfSector : 0.0;
+        vec2 speeds = sectorRandoms(sectorBits(pane, index, int(first)));
         [[unroll]] for (int n = 0; n < 2; ++n) {
-            float speed = scramble(float(index), wrapSector(pane, first + float(n)));
+            float speed = speeds[n];
             float flown = ring.middle + ring.drift + ring.spread * speed;
             float zoomed = reach + reach * ring.zoom * speed;
             // The squared distance between two polar points, rounded down.
@@ -161,51 +188,63 @@ int findCandidates(Pane pane, vec2 point, out int firsts) {
             candidates |= gapSquared < zoomed * zoomed ? 1 << (2 * index + n) : 0;
         }
     }
-    return candidates;
+    // Rings that are still in place share their straight cracks with the last one, so one test picks the sector in all.
+    float crack = floor(position) + 0.5 + crackStrays(pane, int(floor(position))).y;
+    float pastCrack = (position - crack) * (2.0 * pane.halfSector);
+    bool clear = (abs(pastCrack) - 0.004) * range > pane.pixel;
+    return candidates & (clear ? loose | (pastCrack < 0.0 ? 0x555 : 0xaaa) : -1);
 }
 
 // The direction of a straight crack, seen from the sector on its `side`.
-vec2 straightCrack(Pane pane, float crack, float side) {
-    float stray = (scramble(float(RINGS), wrapSector(pane, crack)) - 0.5) * (2.0 * CRACK_SCATTER * pane.halfSector);
+vec2 straightCrack(Pane pane, float stray, float side) {
     return rotate(vec2(1.0 - 0.5 * stray * stray, stray), pane.halfTurn * vec2(1.0, side));
 }
 
-// How far from the impact a slanted crack meets the two sides of its sector.
-vec2 slantedCrack(int ring, float sector) {
-    float scatter = ring == 0 || ring == RINGS ? 0.0 : RING_SCATTER;
-    vec2 stray = vec2(scramble(float(ring + 8), sector), scramble(float(ring + 17), sector)) - 0.5;
+// How far from the impact a shard's inner and outer cracks meet the two sides of its sector.
+vec4 slantedCracks(Pane pane, int ring, float sector) {
+    // Each crack takes the next four bits of its sector's hash, so the shards on both sides of it agree.
+    int bits = int(hashBits(uint(pane.key + 224 + int(sector))) >> (4 * ring));
+    vec4 stray = vec4(ivec4(bits) & ivec4(15, 60, 240, 960)) * (2.0 / vec4(15.0, 60.0, 240.0, 960.0)) - 1.0;
     // Ends that stray as far as they may nearly meet the next crack, which makes triangles.
-    return ringRadii(float(ring) + clamp(1.4 * stray, -scatter, scatter));
+    vec2 scatter = vec2(ring == 0 ? 0.0 : RING_SCATTER, ring == RINGS - 1 ? 0.0 : RING_SCATTER);
+    stray *= (1.5 - 0.5 * stray * stray) * scatter.xxyy;
+    // The innermost crack is not quite a point, since every edge needs a direction.
+    return vec4(ringRadii(float(ring) + 0.002 + stray.xy), ringRadii(float(ring) + 1.002 + stray.zw));
 }
 
 float largest(vec4 v) {
     return max(max(v.x, v.y), max(v.z, v.w));
 }
 
-// Keeps the nearer of the hit's edge and another. `outward` need not be of unit length, if `inside` is scaled alike.
-void clipToEdge(inout Hit hit, vec2 outward, float inside) {
-    float scale = inversesqrt(dot(outward, outward));
-    float faceDepth = (inside + THICKNESS * min(dot(outward, hit.slope), 0.0)) * scale;
-    hit.outward = faceDepth < hit.faceDepth ? outward * scale : hit.outward;
-    hit.faceDepth = min(hit.faceDepth, faceDepth);
-    hit.depth = min(hit.depth, inside * scale);
+// The direction of the nearest of four edges (xy), and how far to its left the origin is (z).
+vec3 nearestEdge(vec4 cornersX, vec4 cornersY, float winding) {
+    vec4 edgesX = cornersX.zxwy - cornersX;
+    vec4 edgesY = cornersY.zxwy - cornersY;
+    vec4 scales = winding * inversesqrt(edgesX * edgesX + edgesY * edgesY + 1e-18);
+    vec4 depths = (edgesY * cornersX - edgesX * cornersY) * scales;
+    edgesX *= scales;
+    edgesY *= scales;
+    vec3 first = depths.x < depths.y ? vec3(edgesX.x, edgesY.x, depths.x) : vec3(edgesX.y, edgesY.y, depths.y);
+    vec3 second = depths.z < depths.w ? vec3(edgesX.z, edgesY.z, depths.z) : vec3(edgesX.w, edgesY.w, depths.w);
+    return first.z < second.z ? first : second;
 }
 
 // `signedSector` runs both ways from the x axis.
 Hit hitShard(Pane pane, vec2 point, int index, float signedSector) {
     // The outline, in a frame whose x axis runs along the sector.
     float sector = wrapSector(pane, signedSector);
-    vec2 right = straightCrack(pane, signedSector, -1.0);
-    vec2 left = straightCrack(pane, signedSector + 1.0, 1.0);
-    vec4 radii = vec4(slantedCrack(index, sector), slantedCrack(index + 1, sector));
+    vec2 strays = crackStrays(pane, int(signedSector)) * (2.0 * pane.halfSector);
+    vec2 right = straightCrack(pane, strays.x, -1.0);
+    vec2 left = straightCrack(pane, strays.y, 1.0);
+    vec4 radii = slantedCracks(pane, index, sector);
     float pivot = 0.5 * (min(radii.x, radii.y) + max(radii.z, radii.w));
     vec4 cornersX = radii * vec4(right.x, left.x, right.x, left.x) - pivot;
     vec4 cornersY = radii * vec4(right.y, left.y, right.y, left.y);
 
     // It tilts about a line in its plane, and twists about the line of sight.
     Ring ring = makeRing(pane, float(index));
-    vec4 motion = signedRandoms(uint(seed * 256 + index * 32 + int(sector)));
-    float whirl = clamp(spin, 0.0, 2.0) * ring.age * min(0.3 + 3.0 * ring.age, 1.0) * (1.0 - 0.12 * float(index));
+    vec4 motion = signedRandoms(uint(pane.key + index * 32 + int(sector)));
+    float whirl = pane.spin * ring.age * min(0.3 + 3.0 * ring.age, 1.0) * (1.0 - 0.12 * float(index));
     vec2 tilt = tumble(whirl * (15.0 + 8.0 * motion.x));
     vec2 twist = tumble(whirl * 11.0 * motion.y);
     vec2 downhill = normalize(motion.zw);
@@ -216,7 +255,7 @@ Hit hitShard(Pane pane, vec2 point, int index, float signedSector) {
     vec2 yAxis = vec2(-twist.y, twist.x) + (facing * squash - 1.0) * downhill.y * sloping;
 
     // A shard that would outgrow its reach or leave its lane recedes instead, so the search never clips one.
-    float speed = scramble(float(index), sector);
+    float speed = sectorRandoms(sectorBits(pane, index, int(signedSector))).x;
     float centring = min(7.0 * ring.age, 1.0);
     float flown = mix(pivot, ring.middle, centring) + ring.drift + ring.spread * speed;
     float room = ring.reach - abs(pivot - ring.middle) * (1.0 - centring);
@@ -227,26 +266,18 @@ Hit hitShard(Pane pane, vec2 point, int index, float signedSector) {
     size = min(size, pane.lane * flown / max(largest(abs(across) - pane.lane * along), 1e-6));
 
     vec2 axis = doubled(doubled(smallTurn(0.5 * pane.halfSector * signedSector)));
-    vec2 offset = unrotate(point + vec2(0.0, ring.fall), axis) - vec2(flown, 0.0);
-    mat2 normalsToScreen = mat2(yAxis.y, -yAxis.x, -xAxis.y, xAxis.x) * (facing / (size * squash));
-    vec2 local = offset * normalsToScreen + vec2(pivot, 0.0);
+    vec2 offset = (unrotate(point + vec2(0.0, ring.fall), axis) - vec2(flown, 0.0)) * (1.0 / size);
+    vec2 local = vec2(-unrotate(offset, yAxis).y, unrotate(offset, xAxis).y) * (facing / squash);
+    vec3 edge = nearestEdge(along - offset.x, across - offset.y, facing);
 
-    Hit hit = Hit(1e9, 1e9, vec2(0.0), rotate(local, axis), sloping * (tilt.y * facing), motion.xy);
-    // The pane ends just outside the picture.
-    vec2 fromCentre = hit.source * pane.scale + pane.impact - toScreen(vec2(0.5));
-    vec2 inside = toScreen(vec2(0.5)) + (0.008 + 2.0 * _pixel.y) - abs(fromCentre);
-    vec2 sides = vec2(fromCentre.x < 0.0 ? -1.0 : 1.0, fromCentre.y < 0.0 ? -1.0 : 1.0);
-    vec2 border = inside.x < inside.y ? vec2(sides.x, 0.0) : vec2(0.0, sides.y);
-    clipToEdge(hit, normalsToScreen * unrotate(border, axis), min(inside.x, inside.y) * (1.0 / pane.scale));
-    vec2 innerSide = vec2(cornersY.x - cornersY.y - 1e-7, cornersX.y - cornersX.x);
-    vec2 outerSide = vec2(cornersY.w - cornersY.z, cornersX.z - cornersX.w);
-    clipToEdge(hit, normalsToScreen * vec2(right.y, -right.x), unrotate(local, right).y);
-    clipToEdge(hit, normalsToScreen * vec2(-left.y, left.x), -unrotate(local, left).y);
-    clipToEdge(hit, normalsToScreen * innerSide, dot(innerSide, radii.x * right - local));
-    clipToEdge(hit, normalsToScreen * outerSide, dot(outerSide, radii.z * right - local));
-
-    hit.outward = rotate(hit.outward, axis);
-    hit.slope = rotate(hit.slope, axis);
+    Hit hit;
+    hit.source = rotate(local + vec2(pivot, 0.0), axis);
+    hit.outward = rotate(vec2(edge.y, -edge.x), axis);
+    hit.slope = rotate(sloping * (tilt.y * facing), axis);
+    hit.facet = motion.xy;
+    vec2 inside = pane.halfSize - abs(hit.source - pane.center);
+    hit.depth = size * min(edge.z, min(inside.x, inside.y) * (0.3 + 0.7 * squash));
+    hit.faceDepth = hit.depth + THICKNESS * min(dot(hit.outward, hit.slope), 0.0);
     return hit;
 }
 
@@ -272,11 +303,12 @@ float triangleWave(float x) {
 }
 
 void addBehind(inout Stack stack, Pane pane, Hit hit, float coverage) {
-    // Shares add up, rather than multiply, so that nothing leaks through the unbroken pane.
-    float share = clamp(coverage, 0.0, stack.uncovered);
+    // Shares add up, rather than multiply, so that nothing leaks through the unbroken pane. Any shard that is still
+    // in sight at the end fades.
+    float share = clamp(coverage, 0.0, stack.uncovered) * clamp(25.0 * (0.995 - progress), 0.0, 1.0);
     float lineWidth = max(0.0008, 0.6 * pane.pixel);
     float side = clamp((lineWidth - hit.faceDepth) * (1.0 / pane.pixel) + 0.5, 0.0, 1.0);
-    float lit = dot(hit.outward, LIGHT);
+    float lit = dot(hit.outward, TO_LAMP);
     float ripple = triangleWave(9.0 * dot(hit.source, hit.facet) + 2.0 * hit.slope.x);
     stack.sideLight += share * side * (0.45 + 0.25 * lit + 0.5 * lit * lit) * (0.5 + ripple);
     stack.sideShare += share * side;
@@ -306,41 +338,34 @@ Stack stackShards(Pane pane, vec2 point) {
     return stack;
 }
 
-// Rises from 0 at -1 and 1 to 1 at 0.
-float bump(float x) {
-    float fall = max(1.0 - x * x, 0.0);
-    return fall * fall;
-}
-
 vec4 shadeFace(Pane pane, Hit face, vec2 point) {
     vec2 facet = face.facet * cracked(face).y;
     vec4 color = getFromColor(toUv(pane.impact + (face.source + 0.005 * facet) * pane.scale));
 
     vec2 slope = face.slope + 0.15 * facet;
     float grazing = dot(face.slope, face.slope);
-    color.rgb *= 1.0 + 0.5 * dot(slope, LIGHT) - 0.15 * grazing;
+    color.rgb *= 1.0 + 0.5 * dot(slope, TO_LAMP) - 0.15 * grazing;
 
     // The reflections of a wide lamp and a narrow one sweep across a face as it turns.
-    float mirrored = dot(slope + 1.3 * point, LIGHT) + 0.6 * dot(face.source, facet);
+    float mirrored = dot(slope + 1.3 * point, TO_LAMP) + 0.6 * dot(face.source, facet);
     float streaks = 0.45 * bump(3.0 * (mirrored - 0.5)) + 0.6 * bump(14.0 * (abs(mirrored) - 0.42));
     float bevel = cracked(face).x * bump(0.4 + 60.0 * max(face.faceDepth, 0.0));
     float sheen = streaks * min(3.0 * dot(slope, slope), 1.0) + 0.12 * grazing * grazing * grazing + 0.2 * bevel;
-    // Reflected light adds to the picture, but gently where that is bright already.
-    color.rgb += max(shine, 0.0) * sheen * LIGHT_COLOR * max(1.0 - 0.6 * color.rgb, 0.0);
+    color.rgb = glazed(color.rgb, pane.shine * sheen * LIGHT_COLOR);
     return color;
 }
 
 // Twinkling splinters that burst from the impact: one to a cell of a grid that swells and falls.
 float dust(Pane pane, vec2 point) {
     float age = max(progress - FIRST_RELEASE, 0.0);
-    float cellSize = 0.006 + (0.03 + 0.1 * pane.force) * age * (2.0 - age);
-    vec2 grid = (point + vec2(0.0, 1.1 * age * age)) * (1.0 / cellSize);
+    float spacing = 0.006 + (0.03 + 0.1 * pane.force) * age * (2.0 - age);
+    vec2 grid = (point + vec2(0.0, 1.1 * age * age)) * (1.0 / spacing);
     vec2 cell = floor(grid);
     vec4 random = signedRandoms(uint(seed * 1024 + int(cell.x) * 7919 + int(cell.y) * 104729));
-    vec2 offset = abs(grid - cell - 0.5 - 0.35 * random.xy) * cellSize;
+    vec2 offset = abs(grid - cell - 0.5 - 0.35 * random.xy) * spacing;
     // A splinter narrows and dims as it turns.
     float twinkle = triangleWave(9.0 * age + random.z);
-    float radius = min(0.0025 + 0.0015 * random.z, 0.1 * cellSize);
+    float radius = min(0.0025 + 0.0015 * random.z, 0.1 * spacing);
     float coverage = clamp((radius - offset.x * (2.0 - twinkle) - offset.y) * (0.5 / pane.pixel) + 0.25, 0.0, 1.0);
     float life = clamp(min(30.0 * progress, 3.4 - 4.0 * progress), 0.0, 1.0);
     return dot(cell, cell) < 60.0 + 55.0 * random.w ? coverage * life * (0.4 + 0.6 * twinkle) : 0.0;
@@ -353,11 +378,11 @@ vec4 transition(vec2 uv) {
 
     float sidesShown = cracked(stack.face).x;
     float sideShare = sidesShown * stack.sideShare;
-    float sideLight = clamp(sidesShown * shine * stack.sideLight, 0.0, sideShare);
+    float sideLight = clamp(sidesShown * pane.shine * stack.sideLight, 0.0, sideShare);
     vec4 color = vec4(sideShare * SIDE_COLOR + sideLight * (LIGHT_COLOR - SIDE_COLOR), sideShare);
     color += (1.0 - stack.uncovered - sideShare) * shadeFace(pane, stack.face, point);
     color += stack.uncovered * getToColor(uv);
 
     float flash = min(50.0 * progress, 1.0) * bump(5.0 * progress) * 0.0015 / (0.0015 + dot(point, point));
-    return mix(color, vec4(LIGHT_COLOR, 1.0), clamp(shine * max(0.8 * flash, dust(pane, point)), 0.0, 1.0));
+    return mix(color, vec4(LIGHT_COLOR, 1.0), clamp(pane.shine * max(0.8 * flash, dust(pane, point)), 0.0, 1.0));
 }

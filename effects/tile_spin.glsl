@@ -6,16 +6,17 @@
 #extension GL_EXT_control_flow_attributes : require
 
 #include "lib/hash.glsl"
+#include "lib/heading.glsl"
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
-uniform int count;       // = 5; rows of tiles, 1 to 64
-uniform float angle;     // = 335.0; the way that the wave travels, in degrees anticlockwise from the right
-uniform float spread;    // = 0.6; the share of the duration that it takes to cross, 0 to 0.9
-uniform float scatter;   // = 0.03; how much the tiles start at random instead, 0 to 1
-uniform float shine;     // = 1.0; the strength of glints and edge light
+uniform int count;       // = 5; how many tiles fit across the picture's shorter side
+uniform float angle;     // = 335.0; where the wave heads, in degrees anticlockwise from the right
+uniform float stagger;   // = 0.6; the share of the run over which they start, 0 to 0.95
+uniform float scatter;   // = 0.03; from 0 for an even wave to 1 for a random order
+uniform float shine;     // = 1.0; the strength of glints and edge light, 0 to 4
 uniform vec4 background; // = vec4(0.02, 0.02, 0.03, 1.0); the colour behind the tiles
-uniform int seed;        // = 0; picks another pattern
+uniform int seed;        // = 0; picks the pattern
 
 const float THICKNESS = 0.07;
 const float LIFT = 0.5;
@@ -29,13 +30,14 @@ struct Board {
     vec2 point; // Where the line of sight meets the board,
     vec2 slope; // and how it moves for each unit of height.
     vec2 pixel;
+    float stagger;
 };
 
 struct Hit {
     float height;
     float coverage;
     float face;   // The share of the coverage that is not the tile's side.
-    vec2 centre;  // The tile's.
+    vec2 center;  // The tile's.
     vec2 onFace;  // From -0.5 to 0.5.
     vec2 normal;  // Its x and z.
     float turned; // 1 for the back.
@@ -43,13 +45,11 @@ struct Hit {
 
 Hit hitTile(Board board, vec2 cell) {
     Hit hit;
-    hit.centre = cell + 0.5 - 0.5 * board.size;
-    float random = float(int(hashBits(uint(seed * 65536 + int(cell.y) * 256 + int(cell.x))) >> 24)) * (1.0 / 255.0);
-    float order = mix(0.5 + dot(hit.centre, board.wave), random, clamp(scatter, 0.0, 1.0));
-    float crossing = clamp(spread, 0.0, 0.9);
-    float time = clamp((progress - crossing * order) * (1.0 / (1.0 - crossing)), 0.0, 1.0);
+    hit.center = cell + 0.5 - 0.5 * board.size;
+    float order = mix(0.5 + dot(hit.center, board.wave), cellRandom(cell, seed), clamp(scatter, 0.0, 1.0));
+    float time = staggered(order, board.stagger);
     float airborne = 4.0 * time * (1.0 - time);
-    vec2 turn = doubled(smallTurn(0.5 * PI * (mix(time, rise(time), 0.7) - 0.5)));
+    vec2 turn = doubled(smallTurn(0.5 * PI * (mix(time, ramp(time), 0.7) - 0.5)));
     // The trailing edge rises, and comes down ahead.
     vec2 normal = vec2(board.wave.x < 0.0 ? -turn.x : turn.x, -turn.y);
 
@@ -60,23 +60,24 @@ Hit hitTile(Board board, vec2 cell) {
     facing = max(abs(facing), 1e-4);
     float halfWidth = 0.5 - 0.075 * airborne;
     float height = LIFT * airborne - 0.5 * THICKNESS;
-    vec2 offset = board.point + board.slope * height - hit.centre;
+    vec2 offset = board.point + board.slope * height - hit.center;
     float skew = 0.5 * THICKNESS * (hit.normal.x - board.slope.x * hit.normal.y);
-    float along = clamp((offset.x - skew) / facing, -halfWidth, halfWidth);
+    // A tile at rest overlaps its neighbours by a pixel, so that no seam shows.
+    float overlap = max(1.0 - 20.0 * airborne, 0.0);
+    float reach = halfWidth + 2.0 * overlap * board.pixel.x;
+    float along = clamp((offset.x - skew) / facing, -reach, reach);
     float above = 0.5 * THICKNESS * hit.normal.y - along * hit.normal.x;
     // Each tile has some perspective of its own, since the eye is too far off to give it much.
     float aside = (offset.y + board.slope.y * above) * (1.0 + 0.25 * along * hit.normal.x);
     hit.onFace = vec2(along, aside) * (0.5 / halfWidth);
 
-    // A tile at rest overlaps its neighbours, so that no seam shows.
-    float overlap = max(1.0 - 20.0 * airborne, 0.0);
     vec2 perPixel = 1.0 / board.pixel;
     float underside = aside - board.slope.y * THICKNESS * hit.normal.y;
     vec2 solid = vec2(halfWidth * facing + abs(skew) - abs(offset.x), halfWidth - min(abs(aside), abs(underside)));
     vec2 face = vec2(halfWidth * facing - abs(offset.x - skew), halfWidth - abs(aside));
     solid = solid * perPixel + overlap;
     face = face * perPixel + overlap;
-    bool onBoard = all(lessThan(abs(hit.centre), 0.5 * board.size));
+    bool onBoard = all(lessThan(abs(hit.center), 0.5 * board.size));
     hit.coverage = onBoard ? covered(solid.x) * covered(solid.y) : 0.0;
     hit.face = covered(face.x) * covered(face.y);
     hit.height = hit.coverage > 0.0 ? height + above + 0.01 * hit.face : -9.0;
@@ -84,7 +85,7 @@ Hit hitTile(Board board, vec2 cell) {
 }
 
 vec4 drawOver(vec4 behind, Board board, Hit hit, bool swapped) {
-    vec2 uv = (hit.centre + hit.onFace) / board.size + 0.5;
+    vec2 uv = (hit.center + hit.onFace) / board.size + 0.5;
     uv = swapped ? uv.yx : uv;
     vec4 color = mix(getFromColor(uv), getToColor(uv), hit.turned);
 
@@ -103,16 +104,17 @@ vec4 drawOver(vec4 behind, Board board, Hit hit, bool swapped) {
 }
 
 vec4 transition(vec2 uv) {
-    vec2 travel = heading(angle);
+    vec2 travel = headingOf(angle);
     bool swapped = abs(travel.y) > abs(travel.x);
-    float rows = float(clamp(count, 1, 64));
-    vec2 size = vec2(max(floor(rows * ratio + 0.5), 1.0), rows);
+    vec2 size = max(floor(toScreen(vec2(1.0)) / cellSize(count, 6.0) + 0.5), 1.0);
 
     Board board;
     board.size = swapped ? size.yx : size;
     board.lamp = swapped ? TO_LAMP.yx : TO_LAMP;
     travel = swapped ? travel.yx : travel;
     board.wave = travel / max(dot(abs(travel), board.size - 1.0), 1e-3);
+    // With few tiles there is no wave to wait for.
+    board.stagger = min(stagger, 1.0 - 1.0 / max(size.x, size.y));
     board.point = ((swapped ? uv.yx : uv) - 0.5) * board.size;
     board.slope = board.point * (-1.0 / (EYE_DISTANCE * max(max(size.x, size.y), 3.0)));
     board.pixel = (swapped ? _pixel.yx : _pixel) * board.size;

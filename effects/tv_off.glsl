@@ -11,8 +11,8 @@ const float LINE_AT = 0.45; // The progress at which the picture has become a li
 const float DOT_AT = 0.75;  // and a dot.
 
 vec4 transition(vec2 uv) {
-    float flattened = rise(progress * (1.0 / LINE_AT));
-    float shortened = rise((progress - 0.85 * LINE_AT) * (1.0 / (DOT_AT - 0.85 * LINE_AT)));
+    float flattened = ramp(progress * (1.0 / LINE_AT));
+    float shortened = ramp((progress - 0.85 * LINE_AT) * (1.0 / (DOT_AT - 0.85 * LINE_AT)));
     float fading = clamp((progress - DOT_AT) * (1.0 / (1.0 - DOT_AT)), 0.0, 1.0);
     float unit = min(ratio, 1.0);
 
@@ -25,8 +25,7 @@ vec4 transition(vec2 uv) {
     float beam = max(unit * (0.004 + 0.006 * shortened) * taper, _pixel.y) * flattened * (1.0 - fading * fading);
     scale.y *= 1.0 - 0.75 * flattened * along * along;
     vec2 halfSize = halfSheet() * scale;
-    vec2 beyond = abs(point) - halfSize;
-    float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0);
+    float outside = outsideBox(abs(point) - halfSize);
 
     // Two samples, since many rows of the picture fall on each pixel.
     vec2 perUnit = 0.5 / (halfSize + 1e-6);
@@ -37,18 +36,20 @@ vec4 transition(vec2 uv) {
     float crowded = flattened * flattened;
     picture.rgb = mix(glazed(picture.rgb, picture.rgb * (1.5 * crowded)), vec3(1.0), crowded * crowded * crowded);
 
-    vec4 color = mix(getToColor(uv), vec4(0.0, 0.0, 0.0, 1.0), clamp(blackout, 0.0, 1.0) * rise(3.3 * (1.0 - progress)));
+    float dark = clamp(blackout, 0.0, 1.0) * ramp(3.3 * (1.0 - progress));
+    vec4 color = mix(getToColor(uv), vec4(0.0, 0.0, 0.0, 1.0), dark);
     float afterglow = 1.0 - fading * fading;
-    color = mix(color, picture, covered((beam - outside) / _pixel.y) * rise(4.0 * (1.0 - fading)));
+    color = mix(color, picture, covered((beam - outside) / _pixel.y) * ramp(4.0 * (1.0 - fading)));
 
     float away = max(outside, 0.0) / unit;
-    float near = 1.0 / (1.0 + 70.0 * away);
-    float halo = crowded * (0.9 * near * near + 0.22 / (1.0 + 120.0 * away * away)) * covered(outside / _pixel.y);
+    float bloom = 1.0 / (1.0 + 70.0 * away);
+    float halo = crowded * (0.9 * bloom * bloom + 0.22 / (1.0 + 120.0 * away * away)) * covered(outside / _pixel.y);
     // The dot flares into a star as it forms.
     vec2 arms = abs(point) * (1.0 / unit);
     vec2 rays = max(1.0 - arms * vec2(2.2, 5.0), 0.0);
     vec2 thin = 1.0 / (1.0 + arms.yx * arms.yx * 60000.0);
-    float star = bump(6.5 * (progress - DOT_AT)) * (dot(rays * rays * rays, thin) + 0.6 / (1.0 + 900.0 * dot(arms, arms)));
+    float star = dot(rays * rays * rays, thin) + 0.6 / (1.0 + 900.0 * dot(arms, arms));
+    star *= bump(6.5 * (progress - DOT_AT));
     vec3 light = clamp(glow, 0.0, 3.0) * (halo * afterglow * afterglow + star) * phosphor;
     color.rgb += min(light, 1.0) * max(1.0 - color.rgb, 0.0);
     return color;

@@ -1,26 +1,25 @@
 // For effects that treat the picture as a lit object. Positions are in screen space, from the picture's centre.
 
+#include "lib/wipe.glsl"
+
 // Toward the lamp, which is above and to the left.
 const vec2 TO_LAMP = vec2(-0.6, 0.8);
 
-vec2 heading(float degrees) { return vec2(cos(radians(degrees)), sin(radians(degrees))); }
-
 vec2 halfSheet() {
-    return vec2(0.5 * ratio, 0.5);
+    return toScreen(vec2(0.5));
 }
 
 vec2 toSheet(vec2 uv) {
-    return vec2((uv.x - 0.5) * ratio, uv.y - 0.5);
+    return toScreen(uv - 0.5);
 }
 
 vec2 sheetToUv(vec2 point) {
-    return vec2(point.x / ratio, point.y) + 0.5;
+    return toUv(point) + 0.5;
 }
 
-// Rises smoothly from 0 at 0 to 1 at 1.
-float rise(float x) {
-    x = clamp(x, 0.0, 1.0);
-    return x * x * (3.0 - 2.0 * x);
+// How far a point is outside a box, given how far it is beyond the box's sides on each axis. Negative inside.
+float outsideBox(vec2 beyond) {
+    return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0);
 }
 
 // Rises from 0 at -1 and 1 to 1 at 0.
