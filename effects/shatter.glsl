@@ -106,14 +106,14 @@ vec2 ringRadii(vec2 rings) {
 
 Ring makeRing(Pane pane, float index) {
     float outer = index * (1.0 / float(RINGS - 1));
-    float release = mix(FIRST_RELEASE, LAST_RELEASE, outer * outer);
+    float release = FIRST_RELEASE + (LAST_RELEASE - FIRST_RELEASE) * outer * outer;
     Ring ring;
     ring.age = max(progress - release, 0.0);
     float flight = ring.age * (1.0 / (1.0 - release));
 
     // The air slows the throw down to nothing by the end.
-    float lastTravel = pane.force * mix(0.8, 0.16, outer);
-    float lastZoom = pane.force * (0.1 + 1.9 * (1.0 - outer) * (1.0 - outer));
+    float lastTravel = pane.force * (0.8 - 0.64 * outer);
+    float lastZoom = pane.force * (0.05 + 1.75 * (1.0 - outer) * (1.0 - outer));
     float thrown = flight * (2.0 - flight);
     ring.drift = 0.2 * lastTravel * thrown;
     ring.spread = 0.8 * lastTravel * thrown;
@@ -129,8 +129,7 @@ Ring makeRing(Pane pane, float index) {
     ring.reach = widest * max(1.0 - 3.0 * ring.age, TIGHTEST_REACH);
 
     // Each ring falls just fast enough for nearly all of its shards to have left by the end.
-    float lastReach = widest * TIGHTEST_REACH * (1.0 + lastZoom);
-    float highest = min(ring.middle, pane.above + 0.5 * widest) + lastTravel + lastReach;
+    float highest = min(ring.middle, pane.above + 0.1) + lastTravel + 0.13;
     ring.fall = (pane.below + 0.75 * highest) * flight * flight;
     return ring;
 }
@@ -178,15 +177,13 @@ int findCandidates(Pane pane, vec2 point, out int firsts) {
         float reach = (ring.age > 0.0 ? ring.reach : ring.halfWidth) + pane.pixel;
         float sectorAngle = ring.age > 0.0 ? 1.96 * pane.halfSector : 0.0;
         vec2 speeds = sectorRandoms(sectorBits(pane, index, int(first)));
-        [[unroll]] for (int n = 0; n < 2; ++n) {
-            float speed = speeds[n];
-            float flown = ring.middle + ring.drift + ring.spread * speed;
-            float zoomed = reach + reach * ring.zoom * speed;
-            // The squared distance between two polar points, rounded down.
-            float aside = (position - first - float(n)) * sectorAngle;
-            float gapSquared = (range - flown) * (range - flown) + range * flown * aside * aside;
-            candidates |= gapSquared < zoomed * zoomed ? 1 << (2 * index + n) : 0;
-        }
+        vec2 flown = (ring.middle + ring.drift) + ring.spread * speeds;
+        vec2 zoomed = reach + (reach * ring.zoom) * speeds;
+        // The squared distances between polar points, rounded down.
+        vec2 aside = (position - first) - vec2(0.0, 1.0);
+        vec2 gaps = (range - flown) * (range - flown) + (range * sectorAngle * sectorAngle) * flown * aside * aside;
+        bvec2 isNear = lessThan(gaps, zoomed * zoomed);
+        candidates |= (isNear.x ? 1 << (2 * index) : 0) | (isNear.y ? 2 << (2 * index) : 0);
     }
     // Rings that are still in place share their straight cracks with the last one, so one test picks the sector in all.
     float crack = floor(position) + 0.5 + crackStrays(pane, int(floor(position))).y;
@@ -256,9 +253,9 @@ Hit hitShard(Pane pane, vec2 point, int index, float signedSector) {
 
     // A shard that would outgrow its reach or leave its lane recedes instead, so the search never clips one.
     float speed = sectorRandoms(sectorBits(pane, index, int(signedSector))).x;
-    float centring = min(7.0 * ring.age, 1.0);
-    float flown = mix(pivot, ring.middle, centring) + ring.drift + ring.spread * speed;
-    float room = ring.reach - abs(pivot - ring.middle) * (1.0 - centring);
+    float offCenter = (pivot - ring.middle) * max(1.0 - 7.0 * ring.age, 0.0);
+    float flown = ring.middle + offCenter + ring.drift + ring.spread * speed;
+    float room = ring.reach - abs(offCenter);
     float fit = room * inversesqrt(largest(cornersX * cornersX + cornersY * cornersY));
     float size = (1.0 + ring.zoom * speed) * max(min(fit, 1.0), 1.0 - 8.0 * ring.age);
     vec4 along = cornersX * xAxis.x + cornersY * yAxis.x;
@@ -310,7 +307,7 @@ void addBehind(inout Stack stack, Pane pane, Hit hit, float coverage) {
     float side = clamp((lineWidth - hit.faceDepth) * (1.0 / pane.pixel) + 0.5, 0.0, 1.0);
     float lit = dot(hit.outward, TO_LAMP);
     float ripple = triangleWave(9.0 * dot(hit.source, hit.facet) + 2.0 * hit.slope.x);
-    stack.sideLight += share * side * (0.45 + 0.25 * lit + 0.5 * lit * lit) * (0.5 + ripple);
+    stack.sideLight += share * side * (0.45 + lit * (0.25 + 0.5 * lit)) * (0.5 + ripple);
     stack.sideShare += share * side;
     stack.uncovered -= share;
     if (share * (1.001 - side) > stack.bestShare) {

@@ -39,9 +39,9 @@ private:
 
 std::vector<Rgba> pixels_in(const Picture& picture, Rect part = {0, 0, screen.width, screen.height}) {
     const Picture cut = test::cropped(picture, part);
-    std::vector<Rgba> pixels;
-    for (std::uint32_t i = 0; i < cut.size.width * cut.size.height; ++i) {
-        pixels.push_back(cut.at(i % cut.size.width, i / cut.size.width));
+    std::vector<Rgba> pixels(std::size_t{cut.size.width} * cut.size.height);
+    for (std::uint32_t i = 0; i < pixels.size(); ++i) {
+        pixels[i] = cut.at(i % cut.size.width, i / cut.size.width);
     }
     return pixels;
 }
