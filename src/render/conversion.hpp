@@ -24,7 +24,8 @@ struct Conversion {
         chroma_planes, ///< I420's U plane and V plane, one below the other.
     };
     enum class Channels : std::uint32_t { rgba, bgra, grey };
-    enum class Curve : std::uint32_t { none, srgb, pq };
+    /// `back_to_srgb`, only for `decode`, undoes what the sampler did to an sRGB format that holds data.
+    enum class Curve : std::uint32_t { none, srgb, pq, back_to_srgb };
     enum class Gamut : std::uint32_t { same, to_bt709, to_bt2020 };
     /// `unpremultiply_light` is for the encoded values of an sRGB format, whose blending saw them decoded.
     enum class AlphaStep : std::uint32_t { keep, opaque, unpremultiply, unpremultiply_light };
@@ -58,7 +59,8 @@ struct PackUniforms {
     std::array<std::int32_t, 4> result{};
     /// The width and height of this pass in words, its first row, and the index of its first word in the bound range.
     std::array<std::int32_t, 4> grid{};
-    /// The step from one picture row to the next in the source, 1 or -1, and then the number of words in this plane.
+    /// The step from one picture row to the next in the source, 1 or -1; the number of words in this plane; and 1 if
+    /// the result is flipped.
     std::array<std::int32_t, 4> rows{};
     /// Distance, or for a perspective camera its reciprocal, at depth 0 and at depth 1.
     std::array<float, 4> depth{};

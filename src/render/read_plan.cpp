@@ -44,7 +44,7 @@ Curve curve_of(ColorSpace space) {
 /// Chooses the curves from the values that sampling gives to those of the result.
 void convert_light(Conversion& conversion, const Image& sampled, ColorSpace space, ToneCurve tone, bool filtered) {
     if (space == ColorSpace::data) {
-        conversion.encode = base::is_srgb(view_format(sampled)) ? Curve::srgb : Curve::none;
+        conversion.decode = base::is_srgb(view_format(sampled)) ? Curve::back_to_srgb : Curve::none;
         return;
     }
     const ColorSpace from = gives_light(sampled) ? ColorSpace::linear : sampled.color_space;
@@ -171,7 +171,7 @@ PackBands::PackBands(const PackPlane& plane, const Image& source, bool flip, std
     const auto height = static_cast<std::int32_t>(rect.height);
     const bool upward = flip != (source.origin == Origin::bottom_left);
     uniforms_.source = {rect.x, upward ? rect.y + height - 1 : rect.y, static_cast<std::int32_t>(rect.width), height};
-    uniforms_.rows = {upward ? -1 : 1, static_cast<std::int32_t>(words_)};
+    uniforms_.rows = {upward ? -1 : 1, static_cast<std::int32_t>(words_), flip ? 1 : 0};
 }
 
 PackPass PackBands::next() {

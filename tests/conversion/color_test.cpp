@@ -262,6 +262,20 @@ TEST_F(Scaling, MatchesTheReferenceDownUpAndBothAtOnce) {
     }
 }
 
+TEST_F(Scaling, PicksTheSameIdsFlippedOrNot) {
+    // Every pixel's centre lies between two rows.
+    const host::Image image = source_of(noise_scene(Format::r32ui, {8, 8}));
+    EXPECT_TRUE(same_picture(read(image, {.size = {4, 4}, .flip = true}), upside_down(read(image, {.size = {4, 4}}))));
+}
+
+TEST_F(Scaling, AveragesTheStoredNumbersOfDataInAnSrgbFormat) {
+    const Scene scene = row_of(Format::rgba8_srgb, {grey(0), grey(200.0 / 255)}, ColorSpace::data);
+    for (const VkImageUsageFlags usage : every_usage) {
+        const sf::Pixels pixels = read(source_of(scene, usage), {.size = {1, 1}});
+        EXPECT_THAT(numbers_at(pixels.view(), 0), near({100, 100, 100, 255}));
+    }
+}
+
 TEST_F(Scaling, LeavesAFlatColourAsItIs) {
     for (const Format format :
          {Format::rgba8, Format::bgra8_srgb, Format::rgb10a2, Format::rg11b10f, Format::rgba16f}) {

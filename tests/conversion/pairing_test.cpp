@@ -17,7 +17,6 @@ constexpr std::array every_output{
     Output::grey16,    Output::rgba16,       Output::rgba16f, Output::rgba32f, Output::r32f, Output::floating,
     Output::depth,     Output::linear_depth, Output::stencil, Output::nv12,    Output::i420};
 
-constexpr VkImageCreateFlags cube_flag = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
 constexpr sf::Projection camera{.near_plane = 0.5F, .far_plane = 200};
 
 /// Their tight rows and planes end at every place within a word.
@@ -109,32 +108,37 @@ TEST_F(Pairings, PadRowsToAnyAlignment) {
     }
 }
 
-TEST_F(Pairings, ReachEveryMipLevelLayerAndCubeFace) {
-    for (const Format format : {Format::bgra8, Format::rgba16f, Format::d32fs8}) {
-        for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
-            const bool cube = format == Format::rgba16f;
-            const sf::Size top = cube ? sf::Size{11, 11} : sf::Size{21, 6};
-            const auto scene_at = [&](std::uint32_t level, std::uint32_t layer) {
-                const sf::Size size{std::max(top.width >> level, 1U), std::max(top.height >> level, 1U)};
-                return noise_scene(format, size, 10 * level + layer);
-            };
-            host::Image image = blank(
-                scene_at(0, 0), {.usage = usage, .mip_levels = 4, .array_layers = 6, .flags = cube ? cube_flag : 0U});
-            for (std::uint32_t part = 0; part < 24; ++part) {
-                fill_with(image, scene_at(part / 6, part % 6), {part / 6, part % 6});
-            }
-            for (std::uint32_t part = 0; part < 24; ++part) {
-                SCOPED_TRACE(testing::Message() << "usage " << usage << ", part " << part);
-                image.mip_level = part / 6;
-                image.array_layer = part % 6;
-                Scene scene = scene_at(image.mip_level, image.array_layer);
-                image.origin = scene.origin = part % 2 == 0 ? sf::Origin::top_left : sf::Origin::bottom_left;
-                image.rect = scene.rect = part < 12 ? std::optional(sf::Rect{1, 1, 3, 2}) : std::nullopt;
-                for (const Output output : {Output::raw, Output::automatic, outputs_of(format).back()}) {
-                    EXPECT_TRUE(reads_right(image, scene, {.output = output}));
-                }
+class Subresources : public ConversionTest {
+protected:
+    /// Gives each of four levels of six layers its own noise, and reads them all.
+    void check(Format format, sf::Size top, VkImageUsageFlags usage, VkImageCreateFlags flags = 0) {
+        const auto scene_at = [&](std::uint32_t part) {
+            const std::uint32_t level = part / 6;
+            return noise_scene(format, {std::max(top.width >> level, 1U), std::max(top.height >> level, 1U)}, part);
+        };
+        host::Image image = blank(scene_at(0), {.usage = usage, .mip_levels = 4, .array_layers = 6, .flags = flags});
+        for (std::uint32_t part = 0; part < 24; ++part) {
+            fill_with(image, scene_at(part), {part / 6, part % 6});
+        }
+        for (std::uint32_t part = 0; part < 24; ++part) {
+            SCOPED_TRACE(testing::Message() << "usage " << usage << ", part " << part);
+            Scene scene = scene_at(part);
+            image.mip_level = part / 6;
+            image.array_layer = part % 6;
+            image.origin = scene.origin = part % 2 == 0 ? sf::Origin::top_left : sf::Origin::bottom_left;
+            image.rect = scene.rect = part < 12 ? std::optional(sf::Rect{1, 1, 3, 2}) : std::nullopt;
+            for (const Output output : {Output::raw, Output::automatic, outputs_of(format).back()}) {
+                EXPECT_TRUE(reads_right(image, scene, {.output = output}));
             }
         }
+    }
+};
+
+TEST_F(Subresources, AreReadFromEveryMipLevelLayerAndCubeFace) {
+    for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
+        check(Format::bgra8, {21, 6}, usage);
+        check(Format::d32fs8, {21, 6}, usage);
+        check(Format::rgba16f, {11, 11}, usage, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
     }
 }
 

@@ -129,7 +129,7 @@ bool within(const Texel& texel, std::size_t channel, double actual, double low, 
         high = std::max(high, 0.0);
     }
     // Halves and shorter floats are rounded to the nearest, except for their denormals and their very largest.
-    const bool rounds = texel.channels[channel].bits < 32 && std::abs(low) > 0x1p-14 && std::abs(low) < 64512;
+    const bool rounds = texel.channels[channel].bits < 32 && std::abs(low) > 0x1p-14 && std::max(-low, high) < 64512;
     if (rounds) {
         return actual >= low - texel.step(channel, low) / 2 && actual <= high + texel.step(channel, high) / 2;
     }

@@ -7,7 +7,7 @@
 const int kUnorm8 = 0, kUnorm16 = 1, kFloat16 = 2, kFloat32 = 3, kRgb10a2 = 4, kRg11b10f = 5, kUnorm24 = 6;
 const int kInteger = 7, kLuma = 8, kChromaPairs = 9, kChromaPlanes = 10;
 const int kBgra = 1, kGrey = 2;
-const int kSrgb = 1, kPq = 2;
+const int kSrgb = 1, kPq = 2, kBackToSrgb = 3;
 const int kToBt709 = 1, kToBt2020 = 2;
 const int kOpaque = 1, kUnpremultiply = 2, kUnpremultiplyLight = 3;
 const int kUnscaled = 0, kNearest = 1, kTentByAlpha = 3;
@@ -77,12 +77,16 @@ vec4 sourcePixel(ivec2 pixel) {
         color.rgb = _srgbDecode(color.rgb);
     } else if (kDecode == kPq) {
         color.rgb = pqDecode(color.rgb);
+    } else if (kDecode == kBackToSrgb) {
+        color.rgb = _srgbEncode(color.rgb);
     }
     return color;
 }
 
+// A centre on the line between two texels takes the lower one in the picture, flipped or not.
 ivec2 nearestSource(ivec2 pixel) {
-    return kScaling == kUnscaled ? pixel : ivec2((uvec2(pixel) * 2u + 1u) * uvec2(job.source.zw) / (uvec2(job.result.xy) * 2u));
+    uvec2 centre = (uvec2(pixel) * 2u + 1u) * uvec2(job.source.zw) - uvec2(0, job.rows.z);
+    return kScaling == kUnscaled ? pixel : ivec2(centre / (uvec2(job.result.xy) * 2u));
 }
 
 // A tent as wide as two result pixels, which is bilinear filtering when the picture grows.
