@@ -16,8 +16,8 @@ add_custom_command(
     VERBATIM)
 
 # A target of its own, because stillframe::play needs it at build time and preset files need stillframe::play.
-stillframe_library(compiler compile_effect.cpp dialect.cpp glslang.cpp text_file.cpp tokens.cpp uniforms.cpp
-                   "${embedded_glsl}")
+stillframe_library(compiler comments.cpp compile_effect.cpp defaults.cpp dialect.cpp glslang.cpp text_file.cpp
+                   spirv.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
 # glslang is built without RTTI, so a class that derives from one of its own has to be too.
 set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
 target_link_libraries(stillframe_compiler PRIVATE glslang::glslang glslang::SPIRV

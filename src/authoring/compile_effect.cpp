@@ -1,5 +1,7 @@
 #include <stillframe/authoring.hpp>
 
+#include "authoring/comments.hpp"
+#include "authoring/defaults.hpp"
 #include "authoring/glslang.hpp"
 #include "authoring/text_file.hpp"
 #include "base/text.hpp"
@@ -17,13 +19,14 @@ constexpr std::size_t max_statement_tokens = 1000;
 
 /// What the views of a CompiledEffect point into.
 struct OwnedEffect {
-    std::forward_list<std::string> names;
+    std::forward_list<std::string> texts;
     std::vector<Parameter> parameters;
     std::vector<std::string_view> textures;
+    std::vector<std::string_view> texture_descriptions;
     std::vector<std::uint32_t> spirv;
     CompiledEffect effect;
 
-    std::string_view keep(std::string_view name) { return names.emplace_front(name); }
+    std::string_view keep(std::string_view text) { return texts.emplace_front(text); }
 };
 
 /// What glslang would miss or not survive.
@@ -42,29 +45,38 @@ Status check_tokens(std::span<const Token> tokens, std::string_view file) {
     return {};
 }
 
-/// Adds offsets, and leaves out the declarations that the preprocessor skipped.
-Result<std::vector<Parameter>> place(std::span<const Parameter> declared, const authoring::Module& module,
-                                     std::string_view file) {
-    for (const auto& member : module.offsets) {
-        if (std::ranges::find(declared, member.first, &Parameter::name) == declared.end()) {
-            return base::make_error(ErrorCode::shader, file, ": the uniform '", member.first,
+/// Joins what the compiler found, which lacks what the preprocessor skipped, with what the comments say.
+Status add_parameters(std::span<const authoring::Member> members, const authoring::Uniforms& uniforms,
+                      std::string_view file, OwnedEffect& owned) {
+    const auto uniform_of = [](const authoring::Member& member) {
+        return std::string_view(member.name).substr(0, member.name.find_first_of("[."));
+    };
+    while (!members.empty()) {
+        const std::string_view name = uniform_of(members.front());
+        const auto uniform = std::ranges::find(uniforms.values, name, &authoring::Uniform::name);
+        if (uniform == uniforms.values.end()) {
+            return base::make_error(ErrorCode::shader, file, ": the uniform '", name,
                                     "' must be declared without macros");
         }
-    }
-    std::vector<Parameter> placed;
-    for (Parameter parameter : declared) {
-        const auto member = module.offsets.find(parameter.name);
-        if (member == module.offsets.end()) {
-            continue;
+        const std::size_t first = owned.parameters.size();
+        for (; !members.empty() && uniform_of(members.front()) == name; members = members.subspan(1)) {
+            const authoring::Member& member = members.front();
+            owned.parameters.push_back({owned.keep(member.name), member.type, member.components, member.offset});
         }
-        parameter.offset = member->second;
-        if (parameter.offset + parameter.components * sizeof(float) > max_parameter_bytes) {
-            return base::make_error(ErrorCode::shader, file, ": the uniform '", parameter.name, "' lies beyond the ",
-                                    max_parameter_bytes, " bytes that parameters may fill");
+        const std::span parts = std::span(owned.parameters).subspan(first);
+        const std::optional<std::string_view> words =
+            uniform->default_text ? authoring::read_default(*uniform->default_text, uniform->type_name, parts) : "";
+        if (!words) {
+            return base::make_error(ErrorCode::shader, file, ":", uniform->line, ": the default of '", name,
+                                    "' is not a literal of type ", uniform->type_name);
         }
-        placed.push_back(parameter);
+        const std::string beside = authoring::to_description(*words);
+        const std::string_view description = owned.keep(beside.empty() ? uniform->remarks : beside);
+        for (Parameter& part : parts) {
+            part.description = description;
+        }
     }
-    return placed;
+    return {};
 }
 
 /// 64-bit FNV-1a.
@@ -74,25 +86,6 @@ std::uint64_t hash_of(std::span<const std::uint32_t> spirv) {
         hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
     }
     return hash;
-}
-
-Effect make_effect(std::string_view name, std::vector<Parameter> parameters, std::span<const std::string_view> textures,
-                   std::vector<std::uint32_t> spirv) {
-    const auto owned = std::make_shared<OwnedEffect>();
-    owned->spirv = std::move(spirv);
-    owned->parameters = std::move(parameters);
-    for (Parameter& parameter : owned->parameters) {
-        parameter.name = owned->keep(parameter.name);
-    }
-    for (const std::string_view texture : textures) {
-        owned->textures.push_back(owned->keep(texture));
-    }
-    owned->effect = {.name = owned->keep(name),
-                     .hash = hash_of(owned->spirv),
-                     .parameters = owned->parameters,
-                     .spirv = owned->spirv,
-                     .textures = owned->textures};
-    return {owned, &owned->effect};
 }
 
 } // namespace
@@ -115,11 +108,23 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
     if (!module) {
         return module.error();
     }
-    Result<std::vector<Parameter>> parameters = place(uniforms->parameters, *module, file);
-    if (!parameters) {
-        return parameters.error();
+    const auto owned = std::make_shared<OwnedEffect>();
+    if (const Status added = add_parameters(module->members, *uniforms, file, *owned); !added) {
+        return added.error();
     }
-    return make_effect(name, *std::move(parameters), uniforms->textures, std::move(module->spirv));
+    for (const authoring::Uniform& texture : uniforms->textures) {
+        owned->textures.push_back(owned->keep(texture.name));
+        owned->texture_descriptions.push_back(owned->keep(texture.remarks));
+    }
+    owned->spirv = std::move(module->spirv);
+    owned->effect = {.name = owned->keep(name),
+                     .hash = hash_of(owned->spirv),
+                     .parameters = owned->parameters,
+                     .spirv = owned->spirv,
+                     .textures = owned->textures,
+                     .texture_descriptions = owned->texture_descriptions,
+                     .description = owned->keep(authoring::describe_effect(tokens))};
+    return Effect(owned, &owned->effect);
 }
 
 Result<Effect> load_effect(const std::filesystem::path& file) {

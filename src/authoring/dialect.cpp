@@ -1,6 +1,7 @@
 #include "authoring/dialect.hpp"
 
 #include "authoring/embedded_glsl.hpp"
+#include "authoring/spirv.hpp"
 
 #include <algorithm>
 #include <map>
@@ -15,17 +16,20 @@ constexpr std::string_view renamed_prefix = "_webgl_";
 constexpr std::size_t first_texture_binding = 4;
 
 /// These get the prefix, and with it the meaning that effect_webgl.glsl gives them.
-constexpr std::string_view emulated = "texture2D sampler2D gl_FragCoord";
+constexpr std::string_view emulated = "texture2D texture2DProj sampler2D gl_FragCoord GL_ES lowp mediump";
 
 /// Free in WebGL 1, taken in GLSL 4.50, and of no use to an effect in their later meaning.
 constexpr std::string_view later_keywords =
     "active buffer centroid coherent common filter flat layout noperspective partition patch precise readonly resource "
-    "restrict sample sampler shared smooth subroutine texture1D texture3D textureCube writeonly";
+    "restrict sample sampler shared smooth subroutine texture1D texture3D textureCube writeonly image1D image2D "
+    "image3D imageCube samplerBuffer samplerShadow textureBuffer texture2DArray subpassInput";
 
 /// Also free in WebGL 1, but worth keeping for effects that do not declare their own.
 constexpr std::string_view later_built_ins =
     "acosh asinh atanh bitCount case cosh determinant fma frexp inverse isinf isnan ldexp modf noise1 noise2 noise3 "
-    "noise4 outerProduct round roundEven sinh tanh texture transpose trunc uint";
+    "noise4 outerProduct round roundEven sinh tanh texture transpose trunc uint uvec2 uvec3 uvec4 mat2x2 mat2x3 mat2x4 "
+    "mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 dFdx dFdy fwidth texelFetch textureSize textureLod textureProj "
+    "textureGrad textureOffset textureGather imageSize floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat";
 
 constexpr std::string_view value_types =
     "bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4";
@@ -39,12 +43,23 @@ Words words_of(std::string_view list) {
     return words;
 }
 
-Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
-    Words declared(uniforms.textures.begin(), uniforms.textures.end());
-    for (const Parameter& parameter : uniforms.parameters) {
-        declared.insert(parameter.name);
+/// The built-in ones, and the effect's structs.
+Words variable_types(std::span<const Token> tokens) {
+    Words types = words_of(value_types);
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+        if (tokens[i - 1].text == "struct" && tokens[i].kind == Token::Kind::word) {
+            types.insert(tokens[i].text);
+        }
     }
-    Words type_names = words_of(value_types);
+    return types;
+}
+
+Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
+    Words declared;
+    for (const auto* list : {&uniforms.values, &uniforms.textures}) {
+        std::ranges::transform(*list, std::inserter(declared, declared.end()), &Uniform::name);
+    }
+    Words type_names = variable_types(tokens);
     type_names.merge(words_of(other_types));
     for (std::size_t i = 1; i < tokens.size(); ++i) {
         if (type_names.contains(tokens[i - 1].text)) {
@@ -58,23 +73,53 @@ Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
     return names;
 }
 
-/// The name of a variable that is declared without a value, and its type.
-using Unset = std::map<const Token*, std::string_view>;
+std::string spell(std::string_view word, const Words& renamed) {
+    return std::string(renamed.contains(word) ? renamed_prefix : "").append(word);
+}
 
-/// `code` starts with the type of `float a, b = f(1, 2), c;`.
-void note_unset(std::span<const Token* const> code, Unset& unset) {
+/// What to write before a token, and after it.
+using Additions = std::map<const Token*, std::pair<std::string, std::string>>;
+using Code = std::span<const Token* const>;
+
+/// `code` is `a` or `a[2]`. `type` is empty for a struct.
+void start_at_zero(Code code, std::string_view type, const Words& renamed, Additions& additions) {
+    if (code.size() == 1 && !type.empty()) {
+        additions[code[0]].second = " = " + std::string(type) + "(0)";
+        return;
+    }
+    const std::string zero = std::string(zero_prefix).append(code[0]->text);
+    std::string& before = additions[code[0]].first = zero;
+    for (const Token* token : code.subspan(1)) {
+        before += spell(token->text, renamed);
+    }
+    before += ", ";
+    additions[code.back()].second = " = " + zero;
+}
+
+/// `code` starts after the type of `float a, b = f(1, 2), c[2];`.
+void note_unset(Code code, std::string_view type, const Words& renamed, Additions& additions) {
     int depth = 0;
-    for (std::size_t i = 1; i + 1 < code.size() && code[i]->text != ";" && code[i]->text != "{"; ++i) {
-        depth += static_cast<int>(code[i]->text == "(") - static_cast<int>(code[i]->text == ")");
-        const bool is_name = depth == 0 && code[i]->kind == Token::Kind::word && (i == 1 || code[i - 1]->text == ",");
-        if (is_name && (code[i + 1]->text == "," || code[i + 1]->text == ";")) {
-            unset.emplace(code[i], code[0]->text);
+    for (std::size_t start = 0, end = 0; end < code.size() && code[end]->text != "{" && depth >= 0; ++end) {
+        const std::string_view mark = code[end]->text;
+        depth += static_cast<int>(mark == "(") - static_cast<int>(mark == ")");
+        if (depth != 0 || (mark != "," && mark != ";")) {
+            continue;
         }
+        const Code declarator = code.subspan(start, end - start);
+        const bool has_value = std::ranges::count(declarator, "=", &Token::text) > 0;
+        if (!declarator.empty() && declarator[0]->kind == Token::Kind::word && !has_value &&
+            (declarator.size() == 1 || declarator[1]->text == "[")) {
+            start_at_zero(declarator, type, renamed, additions);
+        }
+        if (mark == ";") {
+            return;
+        }
+        start = end + 1;
     }
 }
 
-/// WebGL starts variables at zero and SPIR-V does not. Arrays and structs are not found.
-Unset find_unset(std::span<const Token> tokens) {
+/// WebGL starts variables at zero and SPIR-V does not.
+Additions find_unset(std::span<const Token> tokens, const Words& renamed) {
     const Words precisions = words_of("lowp mediump highp");
     std::vector<const Token*> code;
     for (const Token& token : tokens) {
@@ -82,26 +127,25 @@ Unset find_unset(std::span<const Token> tokens) {
             code.push_back(&token);
         }
     }
-    const Words type_names = words_of(value_types);
-    Unset unset;
+    const Words built_in = words_of(value_types);
+    const Words types = variable_types(tokens);
+    Additions additions;
     bool in_struct = false;
     for (std::size_t i = 0; i < code.size(); ++i) {
-        in_struct = code[i]->text == "struct" || (in_struct && code[i]->text != "}");
+        const std::string_view word = code[i]->text;
+        const bool ends_struct = in_struct && word == "}";
+        in_struct = word == "struct" || (in_struct && !ends_struct);
         const std::string_view before = i == 0 ? ";" : code[i - 1]->text;
         const bool starts_statement =
             before == ";" || before == "{" || before == "}" || (i >= 2 && code[i - 2]->text == "for");
-        if (starts_statement && !in_struct && type_names.contains(code[i]->text)) {
-            note_unset(std::span(code).subspan(i), unset);
+        if (ends_struct || (starts_statement && !in_struct && types.contains(word))) {
+            note_unset(std::span(code).subspan(i + 1), built_in.contains(word) ? word : "", renamed, additions);
         }
     }
-    return unset;
+    return additions;
 }
 
-std::string spell(std::string_view word, const Words& renamed) {
-    return std::string(renamed.contains(word) ? renamed_prefix : "").append(word);
-}
-
-std::string make_preamble(std::span<const std::string_view> textures, const Words& renamed) {
+std::string make_preamble(std::span<const Uniform> textures, const Words& renamed) {
     std::string samplers;
     std::string handles;
     std::string lookups;
@@ -109,7 +153,7 @@ std::string make_preamble(std::span<const std::string_view> textures, const Word
         const std::string index = std::to_string(i);
         samplers += "layout(set = 0, binding = " + std::to_string(first_texture_binding + i) + ") uniform sampler2D ";
         samplers += "_texture" + index + ";\n";
-        handles += "_DECLARE_TEXTURE(" + spell(textures[i], renamed) + ", " + index + ")\n";
+        handles += "_DECLARE_TEXTURE(" + spell(textures[i].name, renamed) + ", " + index + ")\n";
         lookups += " _READ_TEXTURE(_texture" + index;
         lookups += ", " + index + ")";
     }
@@ -126,7 +170,7 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
             return &token >= &declaration.front() && &token <= &declaration.back();
         });
     };
-    const Unset unset = find_unset(tokens);
+    const Additions additions = find_unset(tokens, renamed);
     std::string body;
     int line = 1;
     const Token* previous = nullptr;
@@ -142,10 +186,9 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
         if (previous != nullptr && std::to_address(previous->text.end()) != std::to_address(token.text.begin())) {
             body += ' ';
         }
-        body += spell(token.text, renamed);
-        if (const auto variable = unset.find(&token); variable != unset.end()) {
-            body.append(" = ").append(variable->second).append("(0)");
-        }
+        const auto added = additions.find(&token);
+        const std::string word = spell(token.text, renamed);
+        body += added == additions.end() ? word : added->second.first + word + added->second.second;
         previous = &token;
     }
     return body + '\n';

@@ -24,6 +24,8 @@ layout(std140, set = 0, binding = 0) uniform _Draw {
     vec4 frame; // Progress, ratio, and the size of one pixel in uv.
     _End from;
     _End to;
+    vec4 topDown; // For each of the effect's own textures, 1 if its top row is stored first,
+    vec4 opaque;  // and 1 if its alpha is to be ignored.
 } _draw;
 
 layout(set = 0, binding = 2) uniform sampler2D _from;
@@ -52,6 +54,11 @@ vec4 _sampleEnd(sampler2D picture, _End end, int shape, bool encode, vec2 uv) {
     }
     bool shown = all(greaterThanEqual(vec4(uv, end.shown.zw), vec4(end.shown.xy, uv)));
     return shown ? vec4(color.rgb, end.alpha.x > 0.0 ? color.a : 1.0) : end.color;
+}
+
+vec4 _sampleOwn(sampler2D picture, int index, vec2 uv) {
+    vec4 color = textureLod(picture, vec2(uv.x, _draw.topDown[index] > 0.0 ? 1.0 - uv.y : uv.y), 0.0);
+    return vec4(color.rgb, _draw.opaque[index] > 0.0 ? 1.0 : color.a);
 }
 
 vec4 getFromColor(vec2 uv) {

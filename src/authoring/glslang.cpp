@@ -14,9 +14,9 @@
 namespace stillframe::authoring {
 namespace {
 
-constexpr const char* parameter_block = "_Parameters";
 constexpr unsigned parameter_binding = 1;
 constexpr const char* body_name = "<effect>";
+constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
 
 /// glslang counts its users, so this leaves a host's own use of it alone.
 struct Process {
@@ -80,40 +80,47 @@ void target_vulkan(glslang::TShader& shader) {
     shader.setGlobalUniformBinding(parameter_binding);
 }
 
+bool parse(glslang::TShader& shader, const std::string& preamble, const std::string& body) {
+    static constexpr std::array names{"<prelude>", body_name};
+    const std::array texts{preamble.data(), body.data()};
+    const std::array lengths{static_cast<int>(preamble.size()), static_cast<int>(body.size())};
+    shader.setStringsWithLengthsAndNames(texts.data(), lengths.data(), names.data(), static_cast<int>(texts.size()));
+    target_vulkan(shader);
+    Helpers helpers;
+    return shader.parse(GetDefaultResources(), 450, false, rules, helpers);
+}
+
 } // namespace
 
 Result<Module> compile_module(const Translation& translation, std::string_view file) {
     // Kept until exit: glslang takes far longer to build its tables of built-ins than to compile an effect.
     static const Process process;
 
-    const std::array texts{translation.preamble.data(), translation.body.data()};
-    const std::array lengths{static_cast<int>(translation.preamble.size()), static_cast<int>(translation.body.size())};
-    const std::array names{"<prelude>", body_name};
+    // Under relaxed rules glslang 12 crashes on a uniform whose name is taken. For a plain variable it gives an error.
+    glslang::TShader trial(EShLangFragment);
+    if (!parse(trial, translation.preamble + "\n#define uniform\n", translation.body)) {
+        return error_from_log(trial.getInfoLog(), file);
+    }
     glslang::TShader shader(EShLangFragment);
-    shader.setStringsWithLengthsAndNames(texts.data(), lengths.data(), names.data(), static_cast<int>(texts.size()));
-    target_vulkan(shader);
-
-    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-    Helpers helpers;
-    if (!shader.parse(GetDefaultResources(), 450, false, rules, helpers)) {
+    if (!parse(shader, translation.preamble, translation.body)) {
         return error_from_log(shader.getInfoLog(), file);
     }
     glslang::TProgram program;
     program.addShader(&shader);
-    if (!program.link(rules) ||
-        !program.buildReflection(EShReflectionAllBlockVariables | EShReflectionSharedStd140UBO)) {
+    if (!program.link(rules)) {
         return error_from_log(program.getInfoLog(), file);
     }
 
-    Module module;
-    for (int i = 0; i < program.getNumUniformVariables(); ++i) {
-        const glslang::TObjectReflection& uniform = program.getUniform(i);
-        if (uniform.index >= 0 && program.getUniformBlock(uniform.index).name == parameter_block) {
-            module.offsets.emplace(restore_names(uniform.name), uniform.offset);
-        }
+    std::vector<std::uint32_t> spirv;
+    glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), spirv);
+    Result<std::vector<Member>> members = find_members(spirv);
+    if (!members) {
+        return base::make_error(ErrorCode::shader, file, ": ", restore_names(members.error().message()));
     }
-    glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), module.spirv);
-    return module;
+    for (Member& member : *members) {
+        member.name = restore_names(member.name);
+    }
+    return Module{initialise_zeroes(spirv), *std::move(members)};
 }
 
 } // namespace stillframe::authoring

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "authoring/dialect.hpp"
-
-#include <map>
+#include "authoring/spirv.hpp"
 
 namespace stillframe::authoring {
 
 struct Module {
     std::vector<std::uint32_t> spirv{};
-    /// Of every member of the parameter block, used or not, under the name that the effect gave it.
-    std::map<std::string, std::uint32_t, std::less<>> offsets{};
+    /// Under the names that the effect gave them.
+    std::vector<Member> members{};
 };
 
 /// `file` is for messages.

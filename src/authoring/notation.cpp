@@ -48,9 +48,10 @@ Error unknown_name(std::string_view kind, std::string_view typed, std::string_vi
     }
     const std::string_view nearest = std::ranges::min(names, {}, [&](std::string_view name) {
         const std::string folded = fold(name);
-        // Half a name is a better clue than a few letters in common.
-        const bool overlaps = meant.size() > 2 && (folded.starts_with(meant) || folded.ends_with(meant));
         const std::size_t distance = edit_distance(meant.substr(0, longest_compared), folded);
+        // A name cut short or drawn out is a better clue than a few letters in common.
+        const bool abbreviates = meant.size() > 2 && meant.size() + distance == folded.size();
+        const bool overlaps = abbreviates || (folded.size() > 3 && meant.starts_with(folded));
         return std::pair(overlaps ? std::min<std::size_t>(distance, 2) : distance, distance);
     });
     const bool listed = names.size() > 1 && names.size() <= most_listed;

@@ -4,6 +4,7 @@
 #include <stillframe/result.hpp>
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,32 @@ struct Token {
 
 /// Skips white space and a leading byte order mark. Lines end in LF, CRLF or CR.
 std::vector<Token> tokenize(std::string_view source);
+
+/// Walks through tokens. Past the last one it gives an empty symbol.
+class Cursor {
+public:
+    explicit Cursor(std::span<const Token> tokens) : rest_(tokens) {}
+
+    std::span<const Token> rest() const { return rest_; }
+    Token peek() const { return rest_.empty() ? Token{} : rest_.front(); }
+
+    Token take() {
+        const Token token = peek();
+        rest_ = rest_.subspan(rest_.empty() ? 0 : 1);
+        return token;
+    }
+
+    bool accept(std::string_view text) {
+        const bool found = peek().text == text;
+        if (found) {
+            take();
+        }
+        return found;
+    }
+
+private:
+    std::span<const Token> rest_;
+};
 
 /// `file:line: what`.
 Error error_at(std::string_view file, int line, std::string_view what);

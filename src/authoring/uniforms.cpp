@@ -1,143 +1,22 @@
 #include "authoring/uniforms.hpp"
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
+#include "authoring/comments.hpp"
+#include "authoring/words.hpp"
+
+#include <stillframe/effect.hpp>
+
 #include <limits>
-#include <optional>
-#include <set>
-#include <string>
 
 namespace stillframe::authoring {
 namespace {
 
-/// Walks through tokens. Past the last one it gives an empty symbol.
-class Cursor {
-public:
-    explicit Cursor(std::span<const Token> tokens) : rest_(tokens) {}
-
-    std::span<const Token> rest() const { return rest_; }
-    Token peek() const { return rest_.empty() ? Token{} : rest_.front(); }
-
-    Token take() {
-        const Token token = peek();
-        rest_ = rest_.subspan(rest_.empty() ? 0 : 1);
-        return token;
-    }
-
-    bool accept(std::string_view text) {
-        const bool found = peek().text == text;
-        if (found) {
-            take();
-        }
-        return found;
-    }
-
-private:
-    std::span<const Token> rest_;
-};
-
-/// A parameter with only its type filled in.
-std::optional<Parameter> parse_type(std::string_view word) {
-    struct Family {
-        std::string_view scalar;
-        std::string_view vector;
-        ScalarType type;
-    };
-    for (const Family& family : {Family{"float", "vec", ScalarType::real}, Family{"int", "ivec", ScalarType::integer},
-                                 Family{"bool", "bvec", ScalarType::boolean}}) {
-        if (word == family.scalar) {
-            return Parameter{.type = family.type};
-        }
-        if (word.starts_with(family.vector) && word.size() == family.vector.size() + 1 && word.back() >= '2' &&
-            word.back() <= '4') {
-            return Parameter{.type = family.type, .components = static_cast<std::uint32_t>(word.back() - '0')};
-        }
-    }
-    return std::nullopt;
-}
-
-std::optional<double> parse_scalar(Cursor& cursor, ScalarType type) {
-    if (cursor.accept("true")) {
-        return 1;
-    }
-    if (cursor.accept("false")) {
-        return 0;
-    }
-    const bool negative = !cursor.accept("+") && cursor.accept("-");
-    const Token token = cursor.take();
-    if (token.kind != Token::Kind::number) {
-        return std::nullopt;
-    }
-    double value = 0;
-    const char* const end = std::to_address(token.text.end());
-    const auto [stop, problem] = std::from_chars(std::to_address(token.text.begin()), end, value);
-    const std::string_view suffix(stop, end);
-    // A full stop may end the comment's sentence.
-    if (problem != std::errc{} || !(suffix.empty() || suffix == "f" || suffix == ".")) {
-        return std::nullopt;
-    }
-    value = negative ? -value : value;
-
-    if (type == ScalarType::boolean) {
-        return value != 0 ? 1 : 0;
-    }
-    using Integer = std::numeric_limits<std::int32_t>;
-    const bool fits = type == ScalarType::real
-                          ? std::abs(value) <= std::numeric_limits<float>::max()
-                          : value == std::trunc(value) && value >= Integer::min() && value <= Integer::max();
-    return fits ? std::optional(value) : std::nullopt;
-}
-
-/// Words may follow a default, but taking the 1.0 of `1.0 / 3.0` would be a silent mistake.
-bool starts_arithmetic(Cursor cursor) {
-    const bool has_operator = cursor.accept("*") || cursor.accept("/") || cursor.accept("+") || cursor.accept("-");
-    return has_operator && cursor.peek().kind == Token::Kind::number;
-}
-
-/// Reads `0.5`, `true`, `vec2(0.5)` or `vec2(0.5, -1)` into the default of `parameter`.
-bool parse_default(std::string_view text, Parameter& parameter) {
-    const std::vector<Token> tokens = tokenize(text);
-    Cursor cursor(tokens);
-    const std::optional<Parameter> constructor = parse_type(cursor.peek().text);
-    if (constructor) {
-        cursor.take();
-        if (constructor->components != parameter.components || !cursor.accept("(")) {
-            return false;
-        }
-    }
-    std::vector<double> numbers;
-    do {
-        const std::optional<double> number = parse_scalar(cursor, parameter.type);
-        if (!number) {
-            return false;
-        }
-        numbers.push_back(*number);
-    } while ((constructor || parameter.components > 1) && cursor.accept(","));
-    if (numbers.size() == 1) {
-        numbers = std::vector(parameter.components, numbers.front());
-    }
-    if ((constructor && !cursor.accept(")")) || numbers.size() != parameter.components || starts_arithmetic(cursor)) {
-        return false;
-    }
-    std::ranges::copy(numbers, parameter.default_value.begin());
-    return true;
-}
-
-using DefaultText = std::optional<std::string_view>;
-
-/// Takes the comments that come next and start by `last_line`. Gives what follows the `=` that opens one of them.
-DefaultText take_comments(Cursor& cursor, int last_line = std::numeric_limits<int>::max()) {
-    DefaultText found;
+/// Takes the comments that come next and start by `last_line`.
+std::span<const Token> take_comments(Cursor& cursor, int last_line = std::numeric_limits<int>::max()) {
+    const std::span<const Token> start = cursor.rest();
     while (cursor.peek().kind == Token::Kind::comment && cursor.peek().line <= last_line) {
-        const std::string_view comment = cursor.take().text;
-        const std::size_t start = comment.find_first_not_of(" \t", 2);
-        if (!found && start != std::string_view::npos && comment[start] == '=' &&
-            !comment.substr(start).starts_with("==")) {
-            found = comment.substr(start + 1);
-        }
+        cursor.take();
     }
-    return found;
+    return start.first(start.size() - cursor.rest().size());
 }
 
 Token take_code(Cursor& cursor) {
@@ -145,9 +24,25 @@ Token take_code(Cursor& cursor) {
     return cursor.take();
 }
 
+std::optional<std::string_view> default_in(const Token& token) {
+    const std::string_view words = token.kind == Token::Kind::comment ? inside_of(token) : "";
+    return words.starts_with('=') && !words.starts_with("==") ? std::optional(words.substr(1)) : std::nullopt;
+}
+
+/// Fills in what `uniform` still lacks.
+void annotate(Uniform& uniform, std::span<const Token> comments) {
+    for (const Token& comment : comments) {
+        if (const auto text = default_in(comment)) {
+            uniform.default_text = uniform.default_text.value_or(*text);
+        } else if (uniform.remarks.empty()) {
+            uniform.remarks = to_description(inside_of(comment));
+        }
+    }
+}
+
 class Finder {
 public:
-    Finder(std::span<const Token> tokens, std::string_view file) : cursor_(tokens), file_(file) {}
+    Finder(std::span<const Token> tokens, std::string_view file) : tokens_(tokens), cursor_(tokens), file_(file) {}
 
     Result<Uniforms> run() && {
         while (!cursor_.rest().empty()) {
@@ -161,99 +56,99 @@ public:
     }
 
 private:
-    struct Declarator {
-        std::string_view name;
-        DefaultText default_text;
-    };
-
     Error refuse(const std::string& what) const { return error_at(file_, line_, what); }
 
+    std::size_t position() const { return tokens_.size() - cursor_.rest().size(); }
+
     Status read_declaration() {
-        const std::span<const Token> start = cursor_.rest();
+        const std::size_t start = position();
         line_ = cursor_.take().line;
         std::string_view type_name = take_code(cursor_).text;
         if (type_name == "lowp" || type_name == "mediump" || type_name == "highp") {
             type_name = take_code(cursor_).text;
         }
-        const std::optional<Parameter> type = parse_type(type_name);
-        if (!type && type_name != "sampler2D") {
-            return refuse("a uniform must be a float, int or bool, a vector of those, or a sampler2D, not '" +
-                          std::string(type_name) + "'");
+        if (type_name == "struct") {
+            return refuse("define the struct before the uniform that has it as its type");
+        }
+        if (type_name == "samplerCube" || type_name == "sampler3D" || type_name == "uint" ||
+            type_name.starts_with("uvec")) {
+            return refuse("a uniform must be made of floats, ints and bools, or be a sampler2D, not " +
+                          quote(type_name));
         }
 
-        const Result<std::vector<Declarator>> declarators = read_declarators();
-        if (!declarators) {
-            return declarators.error();
+        Result<std::vector<Uniform>> declared = read_declarators(type_name);
+        if (!declared) {
+            return declared.error();
         }
-        if (type) {
-            return add_parameters(*type, type_name, *declarators);
+        const bool is_texture = type_name == "sampler2D";
+        std::vector<Uniform>& list = is_texture ? found_.textures : found_.values;
+        for (Uniform& uniform : *declared) {
+            if (uniform.name == "from" || uniform.name == "to") {
+                return refuse("the textures 'from' and 'to' are declared already");
+            }
+            if (uniform.remarks.empty()) {
+                uniform.remarks = describe_from_above(tokens_, start);
+            }
+            // Of two in the branches of an `#if`, the last gives the default, as in the format's own parser.
+            std::erase_if(list, [&](const Uniform& earlier) { return earlier.name == uniform.name; });
+            list.push_back(std::move(uniform));
         }
-        found_.texture_declarations.push_back(start.first(start.size() - cursor_.rest().size()));
-        return add_textures(*declarators);
+        if (is_texture) {
+            found_.texture_declarations.push_back(tokens_.subspan(start, position() - start));
+        }
+        return check_counts();
+    }
+
+    Status check_counts() const {
+        if (found_.textures.size() > max_effect_textures) {
+            return refuse("an effect may have at most " + shortest(max_effect_textures) + " textures");
+        }
+        return found_.values.size() > max_parameter_bytes
+                   ? refuse("the uniforms go beyond the " + shortest(max_parameter_bytes) + " bytes that they may fill")
+                   : Status();
     }
 
     /// Reads `a /* = 1 */, b; // = 2`. The comment after the semicolon serves the names without one of their own.
-    Result<std::vector<Declarator>> read_declarators() {
-        std::vector<Declarator> declarators;
+    Result<std::vector<Uniform>> read_declarators(std::string_view type_name) {
+        std::vector<Uniform> declared;
         Token separator;
         do {
             const Token name = take_code(cursor_);
             if (name.kind != Token::Kind::word) {
                 return refuse("expected the name of a uniform");
             }
-            const std::string quoted = "'" + std::string(name.text) + "'";
-            if (!names_.insert(name.text).second) {
-                return refuse("the uniform " + quoted + " is declared twice");
+            if (cursor_.accept("[")) {
+                if (type_name == "sampler2D") {
+                    return refuse("the texture " + quote(name.text) + " cannot be an array");
+                }
+                while (!cursor_.rest().empty() && cursor_.take().text != "]") {
+                }
             }
-            declarators.push_back({name.text, take_comments(cursor_)});
+            annotate(declared.emplace_back(Uniform{name.text, type_name, line_}), take_comments(cursor_));
             separator = cursor_.take();
-            if (separator.text == "[") {
-                return refuse("the uniform " + quoted + " cannot be an array");
-            }
             if (separator.text == "=") {
-                return refuse("the default of " + quoted + " belongs in a comment: '; // = value'");
+                return refuse("the default of " + quote(name.text) + " belongs in a comment: '; // = value'");
             }
             if (separator.text != "," && separator.text != ";") {
-                return refuse("expected ';' after the uniform " + quoted);
+                return refuse("expected ';' after the uniform " + quote(name.text));
             }
         } while (separator.text == ",");
 
-        const DefaultText shared = take_comments(cursor_, separator.line);
-        for (Declarator& declarator : declarators) {
-            declarator.default_text = declarator.default_text ? declarator.default_text : shared;
+        std::span<const Token> shared = take_comments(cursor_, separator.line);
+        // The format's own parser finds a default on a later line too.
+        if (shared.empty() && default_in(cursor_.peek())) {
+            shared = take_comments(cursor_, cursor_.peek().line);
         }
-        return declarators;
+        for (Uniform& uniform : declared) {
+            annotate(uniform, shared);
+        }
+        return declared;
     }
 
-    Status add_parameters(const Parameter& type, std::string_view type_name, std::span<const Declarator> declarators) {
-        for (const auto& [name, default_text] : declarators) {
-            Parameter& parameter = found_.parameters.emplace_back(type);
-            parameter.name = name;
-            if (default_text && !parse_default(*default_text, parameter)) {
-                return refuse("the default of '" + std::string(name) + "' is not a literal of type " +
-                              std::string(type_name));
-            }
-        }
-        return {};
-    }
-
-    Status add_textures(std::span<const Declarator> declarators) {
-        for (const Declarator& declarator : declarators) {
-            if (declarator.name == "from" || declarator.name == "to") {
-                return refuse("the textures 'from' and 'to' are declared already");
-            }
-            found_.textures.push_back(declarator.name);
-        }
-        if (found_.textures.size() > max_effect_textures) {
-            return refuse("an effect may have at most " + std::to_string(max_effect_textures) + " textures");
-        }
-        return {};
-    }
-
+    std::span<const Token> tokens_;
     Cursor cursor_;
     std::string_view file_;
     int line_ = 0;
-    std::set<std::string_view> names_;
     Uniforms found_;
 };
 

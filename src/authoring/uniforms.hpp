@@ -1,18 +1,28 @@
-// Finds an effect's `uniform` declarations, and reads their defaults from the comments beside them.
+// Finds an effect's `uniform` declarations, and the comments beside them.
 #pragma once
 
 #include "authoring/tokens.hpp"
 
-#include <stillframe/effect.hpp>
-
+#include <optional>
 #include <span>
+#include <string>
 
 namespace stillframe::authoring {
 
-/// In the order of declaration. Everything points into the source or its tokens.
+struct Uniform {
+    std::string_view name{};
+    std::string_view type_name{};
+    int line = 0;
+    /// What follows the `=` that opens a comment.
+    std::optional<std::string_view> default_text{};
+    /// The words of the other comments beside it, or else of those just above it.
+    std::string remarks{};
+};
+
+/// In the order of declaration, those that the preprocessor skips too. Everything points into the source or its tokens.
 struct Uniforms {
-    std::vector<Parameter> parameters{}; ///< Without offsets, which only the compiler knows.
-    std::vector<std::string_view> textures{};
+    std::vector<Uniform> values{};
+    std::vector<Uniform> textures{};
     std::vector<std::span<const Token>> texture_declarations{};
 };
 

@@ -94,7 +94,18 @@ TEST(Defaults, AreReadFromEveryFormOfComment) {
         {"uniform vec2 a;", {0, 0}},
         {"uniform float a; // 1 is wide", {0}},
         {"uniform float a; // ==== sizes ====", {0}},
-        {"uniform float a;\n// = 3", {0}},
+        {"uniform float a;\n// = 3", {3}},
+        {"uniform float a; // wide\n// = 3", {0}},
+        {"uniform float a; // = 1, 2 at most", {1}},
+        {"uniform mat2 a; // = mat2(3.0)", {3, 0, 0, 3}},
+        {"uniform mat2 a; // = mat2(vec2(1, 2), 3, 4)", {1, 2, 3, 4}},
+        {"uniform float a[3]; // = 2", {2, 2, 2}},
+        {"uniform int a[1 + 1]; // = 4, 5", {4, 5}},
+        {"const int n = 2; uniform vec2 a[n]; // = vec2[](vec2(1), vec2(2, 3))", {1, 1, 2, 3}},
+        {"struct S { bool b; vec2 v; }; uniform S a; // = S(true, vec2(2))", {1, 2, 2}},
+        {"#define T vec2\nuniform T a; // = vec2(1, 2)", {1, 2}},
+        {"#if 1\nuniform int a;\n#else\nuniform float a;\n#endif", {0}},
+        {"#ifdef GL_ES\nuniform mediump float a; // = 6\n#endif", {6}},
     };
     for (const auto& [source, expected] : cases) {
         EXPECT_EQ(defaults(compile(source + plain)), expected) << source;
@@ -104,8 +115,9 @@ TEST(Defaults, AreReadFromEveryFormOfComment) {
 TEST(Defaults, ThatDoNotFitTheTypeAreRefused) {
     for (const std::string declaration :
          {"float a; // = wide", "float a; // =", "float a; // = 1.0 / 3.0", "float a; // = 1e60", "float a; // = nan",
-          "float a; // = 1.2.3", "int a; // = 1.5", "int a; // = 2147483648", "vec2 a; // = vec3(1)",
-          "vec3 a; // = vec3(1, 2)", "vec2 a; // = vec2(1, 2", "vec4 a; // = vec4(1, 2, 3, 4, 5)"}) {
+          "float a; // = 1.2.3", "float a; // = 0,5", "mat2 a; // = vec2(1)", "int a[3]; // = 1, 2", "int a; // = 1.5",
+          "int a; // = 2147483648", "vec2 a; // = vec3(1)", "vec3 a; // = vec3(1, 2)", "vec2 a; // = vec2(1, 2",
+          "vec4 a; // = vec4(1, 2, 3, 4, 5)"}) {
         EXPECT_THAT(refusal("\nuniform " + declaration + plain), StartsWith("my/%s.glsl:2: the default of 'a'"));
     }
 }
@@ -118,15 +130,42 @@ TEST(Parameters, LeaveOutWhatIsCommentedOrPreprocessedAway) {
     EXPECT_EQ(effect->parameters[0].offset, 0U);
 }
 
+TEST(Parameters, AreNamedForTheirPartOfAMatrixArrayOrStruct) {
+    const Effect effect = compile(
+        std::string("struct S { float filter; mat2 m[1]; }; uniform mat2 a; uniform int b[2]; uniform S c;") + plain);
+    EXPECT_THAT(names(effect), ElementsAre("a[0]", "a[1]", "b[0]", "b[1]", "c.filter", "c.m[0][0]", "c.m[0][1]"));
+    for (std::size_t i = 0; i < effect->parameters.size(); ++i) {
+        EXPECT_EQ(effect->parameters[i].offset, 16 * i);
+    }
+}
+
+TEST(Descriptions, ComeFromTheComments) {
+    const Effect effect = compile(std::string("/* Author: A\r\n * One\r\n * two.\r\n *\r\n * More. */\n"
+                                              "uniform int a;\nuniform int b; // = 1; beside\n"
+                                              "uniform int c; /* = 1 */ // apart\nuniform int d;\n"
+                                              "// from\n// above\nuniform int e; // = 1\n"
+                                              "uniform int f; // = 1 ; // -1 is off\nuniform sampler2D g; // a mask") +
+                                  plain);
+    EXPECT_EQ(effect->description, "One two.");
+    std::vector<std::string_view> descriptions;
+    std::ranges::transform(effect->parameters, std::back_inserter(descriptions), &Parameter::description);
+    EXPECT_THAT(descriptions, ElementsAre("", "beside", "apart", "", "from above", "-1 is off"));
+    EXPECT_THAT(effect->texture_descriptions, ElementsAre("a mask"));
+}
+
 TEST(Parameters, ThatCannotBeSetAreRefused) {
     for (const auto& [source, cause] : std::vector<std::pair<std::string, std::string>>{
-             {"uniform mat2 a;", "not 'mat2'"},
+             {"uniform double a;", "'a' must be made of floats, ints and bools"},
+             {"struct S { sampler2D t; }; uniform S a;", "'a' must be made of floats, ints and bools"},
+             {"uniform float a[100000];", "'a[64]' lies beyond"},
              {"uniform samplerCube a;", "not 'samplerCube'"},
-             {"uniform float a[2];", "'a' cannot be an array"},
+             {"uniform sampler2D a[2];", "'a' cannot be an array"},
              {"uniform float a = 1.0;", "belongs in a comment"},
              {"uniform float a", "expected ';'"},
              {"uniform float;", "expected the name"},
-             {"uniform float a; uniform int a;", "'a' is declared twice"},
+             {"uniform float a; uniform int a;", "'a' : redefinition"},
+             {"uniform vec2 ratio;", "'ratio' : redefinition"},
+             {"const float a = 1.0; uniform int a;", "'a' : redefinition"},
              {"uniform sampler2D from;", "declared already"},
              {"#define DECLARE uniform float a;\nDECLARE", "'a' must be declared without macros"},
          }) {
@@ -231,6 +270,9 @@ TEST(Dialect, AcceptsWhatWebGlDoes) {
              "vec4 texture(vec2 uv) { return texture2D(from, uv) + texture2D(to, uv, 0.0); }",
              "vec4 blur(sampler2D picture) { return texture2D(picture, gl_FragCoord.xy); } vec4 v = blur(to);",
              "struct Pair { float a, b; }; float f(float a, float b); void g() { for (int i; i < 2; ++i) {} }",
+             "struct S { int a[2]; } s, t[2]; S u; vec2 v[2], w; S f(S a) { struct { S s; } x; S y[3]; return y[0]; }",
+             "const vec2 textureSize = vec2(2); float fwidth(float x) { return x; } vec4 v = texture2DProj(to, "
+             "vec3(1));",
              "uint bits = uint(round(1.5));",
          }) {
         EXPECT_NO_THROW(compile(source + plain)) << source;
@@ -249,6 +291,12 @@ TEST(Dialect, StartsVariablesAtZero) {
         return compile("vec4 transition(vec2 uv) { " + variables + " return vec4(a + c, b); }")->hash;
     };
     EXPECT_EQ(with("highp vec2 a, b = max(uv, uv), c;"), with("vec2 a = vec2(0), b = max(uv, uv), c = vec2(0);"));
+}
+
+TEST(Dialect, ComputesWithFullPrecision) {
+    EXPECT_THAT(
+        disassemble(compile("precision mediump float; vec4 transition(lowp vec2 uv) { return uv.xyxy * ratio; }")),
+        Not(HasSubstr("RelaxedPrecision")));
 }
 
 TEST(Includes, GiveEachHelperOnceAndNothingElse) {
@@ -328,6 +376,9 @@ TEST(Embedding, GivesWhatCompilingGives) {
     EXPECT_EQ(embedded->hash, compiled->hash);
     EXPECT_THAT(embedded->spirv, ElementsAreArray(compiled->spirv));
     EXPECT_THAT(embedded->textures, ElementsAre("mask"));
+    EXPECT_EQ(embedded->description, "Has one of everything that embedding has to carry.");
+    EXPECT_EQ(embedded->parameters[0].description, "\"caf\xC3\xA9\" \\1");
+    EXPECT_THAT(embedded->texture_descriptions, ElementsAre("what shows"));
     EXPECT_THAT(defaults(embedded), ElementsAre(1, 0.1, -2.5e-7, 1234567.875, -3, 2147483647));
     ASSERT_EQ(names(embedded), names(compiled));
     for (std::size_t i = 0; i < compiled->parameters.size(); ++i) {
