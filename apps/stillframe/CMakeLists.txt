@@ -7,10 +7,10 @@ pkg_check_modules(STILLFRAME_PIXBUF REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0)
 
 add_library(stillframe_arguments STATIC arguments.cpp effect_arguments.cpp)
 stillframe_target(stillframe_arguments)
-target_link_libraries(stillframe_arguments PUBLIC stillframe_host fmt::fmt)
+target_link_libraries(stillframe_arguments PUBLIC stillframe_host stillframe::authoring fmt::fmt)
 
 stillframe_program(stillframe
-    main.cpp interrupt.cpp input_picture.cpp picture_file.cpp window.cpp
+    main.cpp check.cpp effects.cpp interrupt.cpp input_picture.cpp picture_file.cpp window.cpp
     demo/demo.cpp demo/film.cpp demo/game.cpp demo/hud.cpp demo/renderer.cpp demo/scene.cpp
     render/plan.cpp render/render.cpp render/sink.cpp)
 target_include_directories(stillframe PRIVATE .)
@@ -32,3 +32,5 @@ stillframe_embed_shader(stillframe demo/shaders/bloom.frag demo_blur_y DEFINES B
 stillframe_embed_shader(stillframe demo/shaders/tonemap.frag demo_tonemap)
 stillframe_embed_shader(stillframe demo/shaders/hud.vert demo_hud_vertex)
 stillframe_embed_shader(stillframe demo/shaders/hud.frag demo_hud_fragment)
+
+add_subdirectory(view)

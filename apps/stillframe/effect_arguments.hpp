@@ -1,19 +1,17 @@
 // Effects and their parameters, by the names and in the notation of the command line.
 #pragma once
 
-#include <stillframe/effect.hpp>
+#include <stillframe/preset_file.hpp>
 
 #include <string_view>
 
 namespace cli {
 
-/// Throws a UsageError, with the nearest name, if there is no such effect.
+/// Compiles `name` if it has a dot or a slash, and throws if that fails. Otherwise gives the built-in effect, or throws
+/// a UsageError with the nearest name.
 stillframe::Effect find_effect(std::string_view name);
 
-/// Reads "NAME=VALUE" for one of the effect's parameters, or throws a UsageError.
-stillframe::Setting parse_setting(const stillframe::CompiledEffect& effect, std::string_view assignment);
-
-/// `stillframe effects`.
-void list_effects(bool names_only);
+/// Reads "NAME=VALUE" into `preset`, in place of any earlier value, or throws a UsageError.
+void set_parameter(stillframe::PresetFile& preset, std::string_view assignment);
 
 } // namespace cli

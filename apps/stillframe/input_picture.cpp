@@ -91,6 +91,13 @@ Picture Picture::load(const std::string& path, std::uint32_t longest_side) {
     }
 }
 
+Picture Picture::load_regular_file(const std::filesystem::path& path, std::uint32_t longest_side) {
+    if (std::error_code ignored; is_other(status(path, ignored))) {
+        throw std::runtime_error(fmt::format("cannot load '{}': it is not a regular file", path.string()));
+    }
+    return load(path.string(), longest_side);
+}
+
 void Picture::shrink_for(Size screen, stillframe::Fit fit) {
     // A bilinear sample still takes in every pixel down to half the size.
     constexpr double aliases_below = 0.5;

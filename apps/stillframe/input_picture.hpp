@@ -2,6 +2,7 @@
 
 #include <stillframe/pixels.hpp>
 
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -20,6 +21,8 @@ public:
     /// Takes PNG, JPEG, WebP, BMP and TGA, known by content. A side longer than `longest_side` is refused before any
     /// pixel is decoded. Errors are thrown, and name the file. Any thread.
     static Picture load(const std::string& path, std::uint32_t longest_side);
+    /// For a name that another file gives, which must not make us wait on a pipe.
+    static Picture load_regular_file(const std::filesystem::path& path, std::uint32_t longest_side);
 
     /// Filters it down if it will be shown so much smaller that sampling it would alias.
     void shrink_for(stillframe::Size screen, stillframe::Fit fit);

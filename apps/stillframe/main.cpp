@@ -1,8 +1,12 @@
 #include "arguments.hpp"
+#include "check.hpp"
 #include "demo/demo.hpp"
-#include "effect_arguments.hpp"
+#include "effects.hpp"
 #include "interrupt.hpp"
 #include "render/render.hpp"
+#include "view/view.hpp"
+
+#include <stillframe/notation.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -68,15 +72,22 @@ void add_render(CLI::App& program) {
         ->required()
         ->type_name("");
     command.add_option("TO", typed->to, "The second picture")->required()->type_name("");
-    command.add_option("--effect", typed->effect, "One of `stillframe effects`")->required()->type_name("NAME");
-    command.add_option("--param", typed->parameters, "Set a parameter: 0.5, true, 0.3,0.6 or #ff8800")
+    CLI::Option* effect =
+        add_optional("--effect", typed->effect, "One of `stillframe effects`, or a GL Transitions file")
+            ->type_name("NAME|FILE.glsl");
+    add_optional("--preset", typed->preset, "Gives the effect, parameters, duration, easing and fit")
+        ->type_name("FILE")
+        ->excludes(effect);
+    command.add_option("--param", typed->parameters, "Set a parameter: 0.5, true, 0.3,0.6, #ff8800 or a picture file")
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
     CLI::Option* at = add_optional("--at", typed->at, "A frame at each progress, 0 to 1")->type_name("P[,P...]");
-    add_optional("--duration", typed->duration, "Frames from 0 to 1 (default: 1)")->type_name("SECONDS")->excludes(at);
+    add_optional("--duration", typed->duration, "Frames from 0 to 1 (default: the preset's, or 1)")
+        ->type_name("SECONDS")
+        ->excludes(at);
     add_optional("--fps", typed->fps, "Frames a second (default: 30)")->type_name("N")->excludes(at);
     add_optional("--size", typed->size, "Of the output (default: that of FROM)")->type_name("WxH");
-    command.add_option("--fit", typed->fit, "How a picture meets another shape (default: cover)")
+    add_optional("--fit", typed->fit, "How a picture meets another shape (default: cover)")
         ->type_name("cover|contain|stretch");
     command.add_option("-o", typed->out, "A picture, a pattern such as f_%03d.png, a video, a GIF, or - for raw RGBA8")
         ->required()
@@ -87,8 +98,33 @@ void add_render(CLI::App& program) {
 
 void add_effects(CLI::App& program) {
     CLI::App& command = *program.add_subcommand("effects", "List the built-in effects and their parameters");
-    const CLI::Option* names = command.add_flag("--names")->description("Only the names, one a line");
-    command.callback([names] { cli::list_effects(names->count() > 0); });
+    const auto chosen = std::make_shared<std::vector<std::string>>();
+    command.add_option("EFFECT", *chosen, "Only these: names, or GL Transitions files")->type_name("");
+    CLI::Option* names = command.add_flag("--names")->description("Only the names, one a line");
+    const CLI::Option* markdown = command.add_flag("--markdown")->description("As docs/effects.md")->excludes(names);
+    command.callback([=] {
+        const cli::Listing full = markdown->count() > 0 ? cli::Listing::markdown : cli::Listing::text;
+        cli::list_effects(*chosen, names->count() > 0 ? cli::Listing::names : full);
+    });
+}
+
+void add_check(CLI::App& program) {
+    const auto files = std::make_shared<std::vector<std::string>>();
+    CLI::App& command = *program.add_subcommand("check", "Validate presets, sequences and shaders, without a GPU");
+    command.add_option("FILE", *files, "A shader if it ends in .glsl, .frag or .fs; otherwise TOML")
+        ->required()
+        ->type_name("");
+    command.callback([files] { cli::check_files(*files); });
+}
+
+void add_view(CLI::App& program) {
+    const auto options = std::make_shared<view::Options>();
+    CLI::App& command = *program.add_subcommand("view", "Design a transition in a window");
+    command.add_option("FILE", options->file, "A .glsl shader or a .toml preset")->type_name("");
+    command.add_option("--from", options->from, "A picture of the scene before")->type_name("PICTURE");
+    command.add_option("--to", options->to, "A picture of the scene after")->type_name("PICTURE");
+    add_backend_option(command);
+    command.callback([options] { run_on_device([&](const auto& device) { view::run(*options, device); }); });
 }
 
 /// CLI11 would only say that a command is required.
@@ -97,20 +133,22 @@ void check_command(const CLI::App& program, std::string_view typed) {
     for (const CLI::App* command : program.get_subcommands({})) {
         names.emplace_back(command->get_name());
     }
-    if (!typed.starts_with('-') && std::ranges::count(names, typed) == 0) {
-        throw cli::UsageError(
-            fmt::format("there is no command '{}'; did you mean '{}'?", typed, cli::nearest_name(typed, names)));
+    if (!typed.starts_with('-')) {
+        cli::require_usage(stillframe::match_name("command", typed, names));
     }
 }
 
 ExitStatus run(int argc, char** argv) {
     CLI::App program("Transitions between frames, on the GPU.", "stillframe");
     program.set_version_flag("--version", "stillframe " STILLFRAME_VERSION);
+    program.ignore_case();
     program.require_subcommand(1);
     program.get_formatter()->column_width(36);
     add_demo(program);
     add_render(program);
     add_effects(program);
+    add_check(program);
+    add_view(program);
     if (argc < 2) {
         std::fputs(program.help().c_str(), stderr);
         return bad_usage;

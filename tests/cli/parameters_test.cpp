@@ -16,7 +16,10 @@ constexpr std::array parameters{
     Parameter{"cells", ScalarType::integer, 2}, Parameter{"mirror", ScalarType::boolean, 1}};
 
 std::vector<double> parsed(std::string_view assignment) {
-    const stillframe::Value value = cli::parse_setting({.name = "probe", .parameters = parameters}, assignment).value;
+    const stillframe::CompiledEffect probe{.name = "probe", .parameters = parameters};
+    stillframe::PresetFile file{.preset = {.effect = {stillframe::Effect(), &probe}}};
+    cli::set_parameter(file, assignment);
+    const stillframe::Value value = file.preset.settings.at(0).value;
     return {value.numbers.begin(), value.numbers.begin() + value.count};
 }
 

@@ -15,7 +15,6 @@ namespace {
 
 using stillframe::Size;
 using testing::ElementsAre;
-using testing::HasSubstr;
 
 constexpr Size size{67, 41};
 constexpr Rgba red{255, 0, 0, 255};
@@ -105,7 +104,8 @@ TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherAndStaysOpaque) {
         EXPECT_TRUE(same_picture(rendered.at(2), to)) << name;
     }
     EXPECT_EQ(run({"effects", "--names"}).out, names);
-    EXPECT_THAT(run({"effects"}).out, HasSubstr("iris\n    vec2  origin=0.5,0.5\n"));
+    EXPECT_THAT(run({"effects"}).out,
+                testing::ContainsRegex("\niris: A circle[^\n]*\n    vec2  origin=0.5,0.5 +the centre"));
 }
 
 TEST_F(Render, KeepsStraightAlphaInPngAndRawOutput) {

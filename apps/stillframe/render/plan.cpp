@@ -1,21 +1,23 @@
 #include "plan.hpp"
 
 #include "arguments.hpp"
+#include "common/failure.hpp"
 #include "effect_arguments.hpp"
 
+#include <stillframe/notation.hpp>
 #include <stillframe/recorder.hpp>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace cli {
 namespace {
 
-constexpr double default_seconds = 1;
 constexpr double default_fps = 30;
-constexpr double default_picture_progress = 0.5;
+constexpr double default_picture_time = 0.5;
 
 constexpr double lowest_fps = 0.01;
 constexpr double highest_fps = 1000;
@@ -40,14 +42,9 @@ OutputKind kind_of(const std::string& out) {
 }
 
 stillframe::Fit parse_fit(std::string_view text) {
-    if (text == "cover") {
-        return stillframe::Fit::cover;
-    }
-    if (text == "contain") {
-        return stillframe::Fit::contain;
-    }
-    if (text == "stretch") {
-        return stillframe::Fit::stretch;
+    const auto names = std::to_array<std::string_view>({"cover", "contain", "stretch"});
+    if (const auto index = stillframe::match_name("fit", text, names)) {
+        return static_cast<stillframe::Fit>(*index);
     }
     throw UsageError(fmt::format("--fit takes cover, contain or stretch, not '{}'", text));
 }
@@ -60,32 +57,52 @@ std::vector<float> listed_progress(std::string_view list) {
     return progress;
 }
 
-std::vector<float> even_progress(double seconds, double fps) {
+/// Like a player, it shows the end itself where an easing overshoots.
+float progress_at(const stillframe::Easing& easing, double time) {
+    return static_cast<float>(std::clamp(stillframe::ease(easing, time), 0.0, 1.0));
+}
+
+std::vector<float> timed_progress(const stillframe::Easing& easing, double seconds, double fps) {
     const double frames = std::round(seconds * fps);
     if (frames < 1 || frames > most_frames) {
-        throw UsageError(fmt::format("--duration {} at --fps {} makes {} frames; there must be from 1 to {}", seconds,
-                                     fps, frames, most_frames));
+        throw UsageError(fmt::format("a duration of {} s at --fps {} makes {} frames; there must be from 1 to {}",
+                                     seconds, fps, frames, most_frames));
     }
     std::vector<float> progress(static_cast<std::size_t>(frames));
     for (std::size_t frame = 1; frame < progress.size(); ++frame) {
-        progress[frame] = static_cast<float>(static_cast<double>(frame) / (frames - 1));
+        progress[frame] = progress_at(easing, static_cast<double>(frame) / (frames - 1));
     }
     return progress;
+}
+
+stillframe::PresetFile make_look(const RenderArguments& arguments) {
+    stillframe::PresetFile look;
+    if (arguments.preset) {
+        look = host::require(stillframe::read_preset_file(*arguments.preset));
+        look.sources.from.clear();
+        look.sources.to.clear();
+    } else if (arguments.effect) {
+        look.preset.effect = find_effect(*arguments.effect);
+    } else {
+        throw UsageError("render needs --effect or --preset; see --help");
+    }
+    if (arguments.fit) {
+        look.preset.fit = parse_fit(*arguments.fit);
+    }
+    for (const std::string& assignment : arguments.parameters) {
+        set_parameter(look, assignment);
+    }
+    return look;
 }
 
 } // namespace
 
 Plan make_plan(const RenderArguments& arguments) {
-    Plan plan{.effect = find_effect(arguments.effect),
-              .fit = parse_fit(arguments.fit),
-              .fps = arguments.fps ? parse_number("--fps", *arguments.fps, lowest_fps, highest_fps) : default_fps,
+    Plan plan{.fps = arguments.fps ? parse_number("--fps", *arguments.fps, lowest_fps, highest_fps) : default_fps,
               .kind = kind_of(arguments.out),
               .out = arguments.out};
-    for (const std::string& assignment : arguments.parameters) {
-        stillframe::Setting setting = parse_setting(*plan.effect, assignment);
-        std::erase_if(plan.settings, [&](const auto& earlier) { return earlier.name == setting.name; });
-        plan.settings.push_back(std::move(setting));
-    }
+    plan.look = make_look(arguments);
+    const stillframe::Preset& preset = plan.look.preset;
     if (arguments.size) {
         plan.size = parse_size("--size", *arguments.size);
     }
@@ -93,10 +110,11 @@ Plan make_plan(const RenderArguments& arguments) {
     if (arguments.at) {
         plan.progress = listed_progress(*arguments.at);
     } else if (plan.kind == OutputKind::picture && !arguments.duration && !arguments.fps) {
-        plan.progress = {default_picture_progress};
+        plan.progress = {progress_at(preset.easing, default_picture_time)};
     } else {
-        plan.progress = even_progress(
-            arguments.duration ? parse_number("--duration", *arguments.duration, 0, most_seconds) : default_seconds,
+        plan.progress = timed_progress(
+            preset.easing,
+            arguments.duration ? parse_number("--duration", *arguments.duration, 0, most_seconds) : preset.seconds,
             plan.fps);
     }
     if (plan.kind == OutputKind::picture && plan.progress.size() > 1) {

@@ -2,7 +2,7 @@
 
 #include "render.hpp"
 
-#include <stillframe/work.hpp>
+#include <stillframe/preset_file.hpp>
 
 namespace cli {
 
@@ -10,9 +10,8 @@ enum class OutputKind : std::uint8_t { picture, sequence, video, raw };
 
 /// What to render, checked as far as it can be without the pictures and the device.
 struct Plan {
-    stillframe::Effect effect;
-    std::vector<stillframe::Setting> settings;
-    stillframe::Fit fit = stillframe::Fit::cover;
+    /// FROM and TO stand in for its ends.
+    stillframe::PresetFile look;
     /// The effect's own, one for each frame.
     std::vector<float> progress;
     double fps = 0;
@@ -22,7 +21,7 @@ struct Plan {
     std::string out;
 };
 
-/// Throws a UsageError for arguments that make no sense.
+/// Throws a UsageError for arguments that make no sense, and another error for a faulty preset or shader.
 Plan make_plan(const RenderArguments& arguments);
 
 } // namespace cli

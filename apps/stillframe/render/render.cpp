@@ -28,20 +28,30 @@ std::uint64_t rgba_bytes(Size size) {
     return std::uint64_t{4} * size.width * size.height;
 }
 
+struct Inputs {
+    Picture from;
+    Picture to;
+    std::map<std::filesystem::path, Picture> textures{};
+};
+
 /// The library's default caps protect a game. Here the pictures are all there is, so the caps follow their size.
-stillframe::GpuOptions room_for(Size output, const Picture& from, const Picture& to) {
+stillframe::GpuOptions room_for(Size output, const Inputs& inputs) {
     constexpr std::uint64_t floor = 512 << 20;
-    const std::uint64_t largest = std::max({rgba_bytes(output), rgba_bytes(from.size()), rgba_bytes(to.size())});
-    const std::uint64_t cap = std::max(floor, 6 * largest);
+    std::uint64_t largest =
+        std::max({rgba_bytes(output), rgba_bytes(inputs.from.size()), rgba_bytes(inputs.to.size())});
+    for (const auto& texture : inputs.textures) {
+        largest = std::max(largest, rgba_bytes(texture.second.size()));
+    }
+    const std::uint64_t cap = std::max(floor, (6 + 2 * inputs.textures.size()) * largest);
     return {.memory_cap = cap, .still_memory_cap = cap, .frame_budget = cap};
 }
 
-void draw_frames(const host::Device& device, const Plan& plan, Size size, const Picture& from, const Picture& to,
-                 Sink& sink) {
+void draw_frames(const host::Device& device, const Plan& plan, Size size, const Inputs& inputs, Sink& sink) {
     host::Image target(device, {.extent = {size.width, size.height}});
     host::Frames frames(device);
-    stillframe::vulkan::Gpu gpu = require(stillframe::vulkan::attach(device.host(), room_for(size, from, to)));
-    stillframe::Blend blend{.effect = plan.effect, .settings = plan.settings, .fit = plan.fit};
+    stillframe::vulkan::Gpu gpu = require(stillframe::vulkan::attach(device.host(), room_for(size, inputs)));
+    stillframe::Preset preset = plan.look.preset;
+    stillframe::Blend blend{.effect = preset.effect, .fit = preset.fit, .bars = preset.color};
 
     ProgressBar bar(plan.progress.size());
     for (const float progress : plan.progress) {
@@ -50,8 +60,11 @@ void draw_frames(const host::Device& device, const Plan& plan, Size size, const 
         stillframe::vulkan::Work work = gpu.record(commands);
         if (target.layout == VK_IMAGE_LAYOUT_UNDEFINED) {
             host::transition(commands, target, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-            blend.from = require(work.upload(from.view()));
-            blend.to = require(work.upload(to.view()));
+            blend.from = require(work.upload(inputs.from.view()));
+            blend.to = require(work.upload(inputs.to.view()));
+            preset = require(stillframe::bind_pictures(
+                plan.look, [&](const auto& file) { return work.upload(inputs.textures.at(file).view()); }));
+            blend.settings = preset.settings;
         }
         blend.progress = progress;
         require(work.draw(blend, target));
@@ -81,18 +94,20 @@ void render(const RenderArguments& arguments, const host::DeviceOptions& device_
     }
 
     auto loading = std::async(std::launch::async, [&] { return Picture::load(arguments.to, limit); });
-    Picture from = Picture::load(arguments.from, limit);
-    Picture to = loading.get();
-    const Size size = plan.size.value_or(from.size());
-    from.shrink_for(size, plan.fit);
-    to.shrink_for(size, plan.fit);
+    Inputs inputs{Picture::load(arguments.from, limit), loading.get()};
+    const Size size = plan.size.value_or(inputs.from.size());
+    inputs.from.shrink_for(size, plan.look.preset.fit);
+    inputs.to.shrink_for(size, plan.look.preset.fit);
+    for (const auto& [parameter, file] : plan.look.sources.textures) {
+        inputs.textures.emplace(file, Picture::load_regular_file(file, limit));
+    }
 
     // Raw output has no file to clean up, and may be stuck in a write.
     if (plan.kind != OutputKind::raw) {
         catch_interrupts();
     }
-    const auto sink = open_sink(plan, from.has_alpha() || to.has_alpha());
-    draw_frames(device, plan, size, from, to, *sink);
+    const auto sink = open_sink(plan, inputs.from.has_alpha() || inputs.to.has_alpha());
+    draw_frames(device, plan, size, inputs, *sink);
 }
 
 } // namespace cli

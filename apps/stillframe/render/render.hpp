@@ -12,17 +12,18 @@ namespace cli {
 struct RenderArguments {
     std::string from;
     std::string to;
-    std::string effect;
+    std::optional<std::string> effect;
+    std::optional<std::string> preset;
     std::vector<std::string> parameters;
     std::optional<std::string> at;
     std::optional<std::string> duration;
     std::optional<std::string> fps;
     std::optional<std::string> size;
-    std::string fit = "cover";
+    std::optional<std::string> fit;
     std::string out;
 };
 
-/// `stillframe render`. Throws a UsageError before it touches a file or the device, and other errors after.
+/// `stillframe render`. Throws any UsageError before it opens a picture or the device.
 void render(const RenderArguments& arguments, const host::DeviceOptions& device_options);
 
 } // namespace cli

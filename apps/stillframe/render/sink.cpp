@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <condition_variable>
 #include <deque>
@@ -67,11 +68,9 @@ std::string write_to_stdout(std::span<const std::byte> bytes) {
 }
 
 /// Writes tightly packed RGBA8 straight from the memory that the GPU filled.
-/// Alpha stays as the effect returns it, which keeps the read a plain copy: a conversion costs a software driver nearly
-/// as much as the effect does.
 class RawSink final : public Sink {
 public:
-    RawSink() : writer_([this] { write_frames(); }) {
+    explicit RawSink(stillframe::Alpha alpha) : alpha_(alpha), writer_([this] { write_frames(); }) {
 #ifdef F_SETPIPE_SZ
         // The default of 64 KiB costs a hundred context switches a frame. This fails harmlessly on a file.
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
@@ -86,9 +85,10 @@ public:
     ReadRequest next_frame() override {
         const std::scoped_lock lock(mutex_);
         throw_failure();
-        return {.output = stillframe::Output::rgba8, .stream = 1, .on_done = [this](stillframe::ReadResult result) {
-                    take(std::move(result));
-                }};
+        return {.output = stillframe::Output::rgba8,
+                .alpha = alpha_,
+                .stream = 1,
+                .on_done = [this](stillframe::ReadResult result) { take(std::move(result)); }};
     }
 
     void finish() override {
@@ -149,6 +149,7 @@ private:
         }
     }
 
+    stillframe::Alpha alpha_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<stillframe::Pixels> queue_;
@@ -157,11 +158,23 @@ private:
     std::thread writer_;
 };
 
+/// Whether opaque inputs are sure to give an opaque picture. That spares the read a conversion, which costs a software
+/// driver nearly as much as the effect does.
+bool stays_opaque(const stillframe::Preset& preset) {
+    const auto sets_alpha = [&](const stillframe::Parameter& parameter) {
+        return parameter.components == 4 &&
+               std::ranges::count(preset.settings, parameter.name, &stillframe::Setting::name) > 0;
+    };
+    return preset.effect == stillframe::effects::find(preset.effect->name) && preset.color.a == 1 &&
+           std::ranges::none_of(preset.effect->parameters, sets_alpha);
+}
+
 } // namespace
 
 std::unique_ptr<Sink> open_sink(const Plan& plan, bool has_alpha) {
     if (plan.kind == OutputKind::raw) {
-        return std::make_unique<RawSink>();
+        const bool keep = has_alpha || stays_opaque(plan.look.preset);
+        return std::make_unique<RawSink>(keep ? stillframe::Alpha::keep : stillframe::Alpha::opaque);
     }
     const bool keep_alpha = has_alpha && plan.kind != OutputKind::video &&
                             require(stillframe::file_type(plan.out)) != stillframe::FileType::jpeg;

@@ -24,7 +24,7 @@ public:
     virtual void finish() = 0;
 };
 
-/// `has_alpha` gives a picture file an alpha channel, if it can hold one.
+/// `has_alpha` gives a picture file an alpha channel, if it can hold one. Without it all output is opaque.
 std::unique_ptr<Sink> open_sink(const Plan& plan, bool has_alpha);
 
 } // namespace cli
