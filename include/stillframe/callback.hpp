@@ -31,6 +31,7 @@ public:
         if constexpr (sizeof(Function) <= capacity && alignof(Function) <= alignof(std::max_align_t)) {
             store(std::move(function));
         } else {
+            // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track in `storage_`.
             store([boxed = std::make_unique<Function>(std::move(function))](Args... args) {
                 (*boxed)(std::forward<Args>(args)...);
             });

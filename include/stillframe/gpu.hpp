@@ -28,10 +28,12 @@ struct GpuOptions {
     /// reads share the graphics queue, and no limit elsewhere.
     std::uint64_t frame_budget = 0;
     ReadPath read_path = ReadPath::automatic;
+    /// How many Works that record something are being recorded or run at once, for warming up. Default 8, at most 256.
+    std::uint32_t works_in_flight = 0;
     /// How long to wait for consumers that let go of nothing: under Overflow::wait, and in the destructor. Default 30
     /// s.
     std::chrono::milliseconds consumer_timeout{};
-    /// Hears of each error that a Work or a warm-up returns, on the thread that made the call. For logging.
+    /// Hears of each error that a Work, a warm-up or the destructor has, on the thread that made the call. For logging.
     std::function<void(const Error&)> on_error{};
 };
 
@@ -89,11 +91,15 @@ public:
     Status warm_up_freeze(ImageRef screen, const FreezeOptions& options = {}, std::uint32_t count = 1);
 
     /// Prepares for `count` such reads being pending or borrowed at once, or as many as the cap allows.
-    /// The default carries a read in every frame.
-    Status warm_up_read(ImageRef source, const ReadRequest& request = {}, std::uint32_t count = 4);
+    /// 0 means enough for a read in every frame. Calls add up, except that the same read at a new size replaces the
+    /// old.
+    Status warm_up_read(ImageRef source, const ReadRequest& request = {}, std::uint32_t count = 0);
+    /// The same for reads of a still, as freezing `screen` with `options` gives one.
+    Status warm_up_still_read(ImageRef screen, const FreezeOptions& options, const ReadRequest& request,
+                              std::uint32_t count = 1);
 
     /// What such a read would deliver, or why it would be refused. For sizing ReadRequest::destination.
-    Result<PixelLayout> layout_of(ImageRef source, const ReadRequest& request = {}) const;
+    Result<PixelLayout> layout_of(const Source& source, const ReadRequest& request = {}) const;
 
     /// Advances reads and fires their callbacks, as Work::submitted does. Needed only while no frames are submitted.
     /// Never waits for the GPU. If the host gave no queue lock, it uses the queues only on the thread that submitted

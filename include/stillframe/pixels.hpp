@@ -63,8 +63,10 @@ struct Stamp {
 /// A borrow of the memory that the GPU wrote. It counts towards the memory cap until it is let go, by destroying it or
 /// assigning to it. Move it to any thread, read it there and let go there: none of that makes a graphics call.
 ///
-/// It may outlive its Gpu, whose destructor moves the pixels to the heap. That destructor first waits for a borrow
-/// whose latest `view` was taken on another thread. Views taken on the destroying thread must be taken again.
+/// It may outlive its Gpu, whose destructor moves the pixels to the heap. Views taken on the destroying thread must
+/// then be taken again. If its latest `view` was taken on another thread, that destructor waits for it to be let go,
+/// and after GpuOptions::consumer_timeout leaves its memory to the device. So copy pixels that such a thread keeps for
+/// good.
 class Pixels {
 public:
     Pixels() = default;

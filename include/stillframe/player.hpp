@@ -28,7 +28,9 @@ public:
     float progress() const { return progress_; }
     /// Whether the picture is independent of the live scene, so that the host may skip rendering it.
     /// False while the frame has yet to be captured.
-    bool hides_scene() const { return hides_scene_; }
+    bool hides_scene() const;
+    /// The frame that the run captured, to read or draw like any still. Empty until its capture was submitted.
+    Still frozen() const;
 
 private:
     friend class play::Timeline;
@@ -96,7 +98,7 @@ struct PlayerOptions {
     /// The most seconds that one tick advances, so that a long load does not skip the effect.
     double max_step = 0.05;
     /// Seconds of capped ticks to wait for a covered frame when nothing renders, as in a minimised window.
-    /// The run then moves on, with the preset's colour for the frozen frame.
+    /// The run then moves on, with the preset's colour for the frozen frame. If its draws were refused, it fails.
     double cover_timeout = 1;
     /// For `play_random`. By default it differs each time.
     std::uint32_t seed = 0;

@@ -118,7 +118,7 @@ public:
     /// Hands over the result of an ended read that has no callback, once.
     std::optional<ReadResult> take();
 
-    /// Ends the read as cancelled, and returns true, unless it has ended or is being copied to its destination.
+    /// Ends the read as cancelled, and returns true, unless it has ended or its pixels have already arrived.
     bool cancel();
 
     /// Blocks, polling the Gpu, until the read ends. For tools. Fails at once if its Work has not been submitted.

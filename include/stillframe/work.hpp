@@ -56,7 +56,7 @@ struct Frame {
 /// What the library records into one of the host's command buffers.
 ///
 /// A Work belongs to one thread at a time; different Works may be recorded in parallel and submitted in any order.
-/// Works that draw or freeze the same view must not run at the same time on different queues.
+/// Works that draw or freeze the same view, or use the same still, must not run at the same time on different queues.
 /// Once warmed up, no call blocks or allocates, except where it says so. A call that is refused records nothing.
 ///
 /// Tell a Work that its commands were submitted, or destroy it if they never will be, which cancels its reads and
@@ -91,7 +91,7 @@ public:
     Result<Read> read(const Source& source, ReadRequest request = {});
 
     /// Accepts all of the reads or none. Their callbacks fire in order, after those of groups submitted earlier.
-    /// The first member's `overflow` serves for all. Accepted requests are moved from.
+    /// The first member's `overflow` serves for all, and `stream` is ignored. Accepted requests are moved from.
     Status read(std::span<GroupRead> group);
 
 protected:

@@ -50,6 +50,7 @@ void Playback::begin_leg(const Shown& before, bool interrupted) {
         start = *plain;
         look.fit = before.link->look().fit;
     }
+    interrupted_ = interrupted;
     const bool captures = look.captures();
     link_ = stage_.links.make(std::move(look), options_.view, stage_.clears, std::move(underlay));
     time_ = 1 - destination();
@@ -112,8 +113,19 @@ void Playback::wait() {
 }
 
 void Playback::end_wait(double seconds) {
-    if (!waited_ || (!link_->answered(request_) && (*waited_ += seconds) < stage_.options.cover_timeout)) {
+    if (!waited_) {
         return;
+    }
+    if (!link_->answered(request_)) {
+        *waited_ += seconds;
+        if (*waited_ < stage_.options.cover_timeout) {
+            return;
+        }
+        // Frames are being shown without the cover, so the game must not swap its scene.
+        if (const Status refusal = link_->refusal(); !refusal) {
+            link_->fail(refusal.error());
+            return;
+        }
     }
     request_ = 0;
     phase_ = Phase::moving;
@@ -199,8 +211,9 @@ bool Playback::hides_scene() const {
 }
 
 Shown Playback::last_picture() const {
-    // Turned back to a start that was borrowed in place of the live scene, it ends on that scene.
-    if (is_live(time_ <= 0 ? leg().look.from : leg().look.to)) {
+    // Turned back to the middle of a run that it interrupted, it must not leave that on screen for good.
+    const Look& ends = interrupted_ ? leg().look : link_->look();
+    if (is_live(time_ <= 0 ? ends.from : ends.to)) {
         return {};
     }
     // A link of its own lets go of every texture that this picture does not show.

@@ -85,6 +85,7 @@ private:
     double time_ = 0; ///< Progress before easing.
     double rest_left_ = 0;
     bool turned_ = false;
+    bool interrupted_ = false;
 
     std::uint64_t request_ = 0;
     /// Empty until a step with the request has been handed out.

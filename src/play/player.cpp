@@ -25,6 +25,14 @@ play::Playback* current_run(const TimelinePointer& timeline) {
 
 } // namespace
 
+bool Step::hides_scene() const {
+    return hides_scene_ && !run_->cleared();
+}
+
+Still Step::frozen() const {
+    return run_ ? run_->capture().still : Still();
+}
+
 Player::Player(PlayerOptions options) : timeline_(std::make_shared<play::Timeline>(std::move(options))) {}
 
 Player::~Player() {

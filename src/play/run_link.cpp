@@ -33,6 +33,16 @@ void RunLink::fail(const Error& cause) {
     }
 }
 
+void RunLink::note_refusal(const Error& cause) {
+    const std::lock_guard lock(mutex_);
+    refusal_ = cause;
+}
+
+Status RunLink::refusal() const {
+    const std::lock_guard lock(mutex_);
+    return refusal_;
+}
+
 Status RunLink::health() const {
     const std::lock_guard lock(mutex_);
     return health_;

@@ -62,6 +62,10 @@ public:
     void fail(const Error& cause);
     Status health() const;
 
+    /// A draw was refused for a reason other than an empty window. If no answer comes in time, the run fails with that.
+    void note_refusal(const Error& cause);
+    Status refusal() const;
+
 private:
     const Look look_;
     const std::uint32_t view_;
@@ -75,6 +79,7 @@ private:
     mutable std::mutex mutex_;
     Capture capture_;
     Status health_;
+    Status refusal_;
 };
 
 } // namespace stillframe::play

@@ -85,7 +85,8 @@ std::size_t Timeline::pick(std::size_t count) {
 void Timeline::stop() {
     if (run_) {
         end(Outcome::cancelled);
-        on_screen_ = {};
+        // A run that never showed anything has nothing to take away.
+        on_screen_ = on_screen_is_final_ ? on_screen_ : Shown{};
     }
 }
 

@@ -49,6 +49,9 @@ struct Batch {
     std::unique_ptr<Recording> recording;
     bool recorded = false;
     bool open = false;
+    /// Changes whenever its Work gives it up.
+    std::atomic<std::uint64_t> life = 0;
+    std::uint32_t reserved_operations = 0;
 
     std::vector<SharedRead> reads;
     std::vector<SharedStill> held;

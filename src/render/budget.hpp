@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 namespace stillframe::render {
 
@@ -22,12 +23,8 @@ public:
     }
     void release(std::uint64_t bytes) { reserved_ -= bytes; }
 
-    void enter_frame(std::uint64_t frame) {
-        if (frame != frame_) {
-            frame_ = frame;
-            refill();
-        }
-    }
+    /// Returns whether it is another frame than the last.
+    bool enter_frame(std::uint64_t frame) { return std::exchange(frame_, frame) != frame; }
     void refill() { spent_ = 0; }
 
     std::uint64_t available() const { return limit_ - std::min(limit_, spent_ + reserved_); }

@@ -121,15 +121,9 @@ Slab* BufferPool::find_free(Memory memory, std::uint64_t bytes) {
 }
 
 Slab* BufferPool::add_slab(Memory memory, std::uint64_t bytes) {
-    // At the cap, a stream of reads is refused rather than have it trade its idle snapshots for results and back.
-    const auto of_this_size = [&](const Slab& slab) { return slab.block_bytes == bytes && slab.buffer; };
-    const bool in_stream = memory == Memory::readback && std::ranges::any_of(slabs_, [&](const Slab& slab) {
-                               return slab.memory == memory && of_this_size(slab);
-                           });
-    const auto may_go = [&](const Slab& slab) { return !(in_stream && of_this_size(slab)); };
     std::uint64_t pinned = 0;
     for (const Slab& slab : slabs_) {
-        pinned += is_idle(slab) && may_go(slab) ? 0 : slab_bytes(slab);
+        pinned += is_idle(slab) ? 0 : slab_bytes(slab);
     }
     if (pinned + bytes > cap_) {
         return nullptr;
@@ -139,7 +133,7 @@ Slab* BufferPool::add_slab(Memory memory, std::uint64_t bytes) {
         return !slab.buffer || (slab.memory == memory && slab.blocks.size() == 1 && slab.block_bytes * 2 >= bytes &&
                                 slab.block_bytes < bytes);
     });
-    free_idle_if([&](const Slab& slab) { return may_go(slab) && figures_.bytes + bytes > cap_; });
+    free_idle_if([&](const Slab&) { return figures_.bytes + bytes > cap_; });
 
     // Under a tight cap, spare blocks would crowd out the other half of a staged read.
     const std::uint64_t spare_bytes = std::min(shared_slab_bytes, (cap_ - figures_.bytes) / 16);
@@ -178,7 +172,7 @@ void BufferPool::trim() {
     free_idle_if([](const Slab&) { return true; });
 }
 
-void BufferPool::close(std::chrono::milliseconds patience) {
+Status BufferPool::close(std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
     while (std::ranges::any_of(slabs_, is_read_elsewhere)) {
         const std::uint64_t returns = figures_.returns;
@@ -186,6 +180,7 @@ void BufferPool::close(std::chrono::milliseconds patience) {
             break;
         }
     }
+    Status status;
     for (Slab& slab : slabs_) {
         for (Slab::Mapping& block : slab.blocks) {
             block.rescued.assign(block.data, block.data + block.bytes);
@@ -194,9 +189,13 @@ void BufferPool::close(std::chrono::milliseconds patience) {
         if (is_read_elsewhere(slab)) {
             // The reader has stalled with a pointer into it. The host's device takes the memory with it.
             [[maybe_unused]] const Buffer* abandoned = slab.buffer.release();
+            status =
+                Error::fixed(ErrorCode::timeout, "pixels that were viewed on another thread outlived the Gpu by "
+                                                 "consumer_timeout, so their memory stays allocated on the device");
         }
         slab.buffer.reset();
     }
+    return status;
 }
 
 BufferPool::Figures BufferPool::figures() const {

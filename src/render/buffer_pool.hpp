@@ -87,7 +87,8 @@ public:
     /// Frees the buffers that have no block in use.
     void trim();
     /// Frees all buffers, moving borrowed pixels to the heap. Waits up to `patience` for each reader on another thread.
-    void close(std::chrono::milliseconds patience);
+    /// Fails if it had to leave memory to a reader that never let go.
+    Status close(std::chrono::milliseconds patience);
 
     std::uint64_t cap() const { return cap_; }
     Figures figures() const;

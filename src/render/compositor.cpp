@@ -118,7 +118,7 @@ Result<Still> Compositor::plan_freeze(DrawPlan& plan, const Picture& source, con
     if (!size) {
         return size.error();
     }
-    const SurfaceRole role = wanted == Size{} ? SurfaceRole{Use::freeze, source.image.view} : SurfaceRole{};
+    const SurfaceRole role{Use::freeze, source.image.view, wanted};
     const StillRecipe recipe{*size, source.proportions, options.format, !options.keep_alpha || source.image.opaque,
                              role};
     auto still = plan.freeze(source.image, recipe);
@@ -187,18 +187,20 @@ Result<Still> Compositor::upload(Batch& batch, const PixelView& pixels) {
     return Access::still(*still);
 }
 
-Status Compositor::warm_up_freeze(const Image& screen, const FreezeOptions& options, std::uint32_t count) {
+Result<Image> Compositor::warm_up_freeze(const Image& screen, const FreezeOptions& options, std::uint32_t count) {
     // The plans hold their textures until all have been taken.
     std::list<DrawPlan> plans;
-    Status status;
-    while (status && plans.size() < count) {
-        const auto still = plan_freeze(plans.emplace_back(resources_, nullptr), {screen, screen.rect.size()}, options);
-        status = still;
-        if (status && screen.usage.draw) {
-            status = DrawPlan(resources_, nullptr).show({Access::state(*still)->image, screen.rect.size()}, screen);
-        }
+    Result<Still> still = Still();
+    while (still && plans.size() < std::max(count, 1U)) {
+        still = plan_freeze(plans.emplace_back(resources_, nullptr), {screen, screen.rect.size()}, options);
     }
-    return status;
+    if (!still) {
+        return still.error();
+    }
+    const Image& texture = Access::state(*still)->image;
+    const Status drawn =
+        screen.usage.draw ? DrawPlan(resources_, nullptr).show({texture, screen.rect.size()}, screen) : Status();
+    return drawn ? Result<Image>(texture) : drawn.error();
 }
 
 } // namespace stillframe::render

@@ -13,7 +13,8 @@ public:
     Result<Still> freeze(Batch& batch, const Source& source, const FreezeOptions& options);
     Result<Still> upload(Batch& batch, const PixelView& pixels);
 
-    Status warm_up_freeze(const Image& screen, const FreezeOptions& options, std::uint32_t count);
+    /// Gives what such a still looks like, for planning only.
+    Result<Image> warm_up_freeze(const Image& screen, const FreezeOptions& options, std::uint32_t count);
 
 private:
     Result<Still> plan_freeze(DrawPlan& plan, const Picture& source, const FreezeOptions& options);

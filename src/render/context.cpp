@@ -10,6 +10,7 @@ namespace stillframe::render {
 namespace {
 
 constexpr std::uint64_t smallest_budget = 4096;
+constexpr std::uint32_t most_works_in_flight = 256;
 /// Enough for a few views, picks and screenshots in one frame, beyond what was warmed up.
 constexpr std::uint32_t spare_operations = 16;
 
@@ -21,6 +22,7 @@ GpuOptions with_defaults(GpuOptions options, const Capabilities& device) {
         options.read_path == ReadPath::direct || (options.read_path == ReadPath::automatic && device.unified_memory);
     default_to(options.frame_budget,
                direct || device.transfer_queue ? std::numeric_limits<std::uint64_t>::max() : 36ULL << 20);
+    options.works_in_flight = options.works_in_flight != 0 ? options.works_in_flight : 8;
     if (options.consumer_timeout.count() <= 0) {
         options.consumer_timeout = std::chrono::seconds(30);
     }
@@ -31,16 +33,15 @@ GpuOptions with_defaults(GpuOptions options, const Capabilities& device) {
 
 Context::Context(std::unique_ptr<Backend> backend, GpuOptions options)
     : options_(with_defaults(std::move(options), backend->capabilities())), resources_(std::move(backend), options_),
-      scheduler_(options_.frame_budget, resources_.worker), pump_(resources_, scheduler_), compositor_(resources_),
-      transitions_(resources_), reader_(resources_, scheduler_, pump_, options_) {}
+      scheduler_(options_.frame_budget, resources_.worker), pump_(resources_, scheduler_, options_.works_in_flight),
+      compositor_(resources_), transitions_(resources_), reader_(resources_, scheduler_, pump_, options_) {}
 
 double Context::seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - attached_).count();
 }
 
 Status Context::reserve(std::uint32_t operations) {
-    // Twice the largest need leaves room for a second kind of read, and does not grow when a resize warms up again.
-    const std::uint32_t total = spare_operations + 2 * operations;
+    const std::uint32_t total = spare_operations + operations + reader_.warmed_reads();
     scheduler_.reserve(total);
     resources_.stills.reserve(total);
     return pump_.reserve(total);
@@ -71,7 +72,7 @@ void Context::close() {
     pump_.close();
     resources_.worker.finish();
     resources_.release_scratch();
-    resources_.buffers->close(options_.consumer_timeout);
+    report(resources_.buffers->close(options_.consumer_timeout));
     resources_.surfaces.close();
     resources_.pipelines.close();
     resources_.backend.reset();
@@ -81,6 +82,9 @@ Status Access::attach(Gpu& gpu, std::unique_ptr<Backend> backend, const GpuOptio
     if (options.frame_budget != 0 && options.frame_budget < smallest_budget) {
         return base::make_error(ErrorCode::invalid_argument, "frame_budget is ", options.frame_budget,
                                 " bytes, but must be at least ", smallest_budget);
+    }
+    if (options.works_in_flight > most_works_in_flight) {
+        return base::make_error(ErrorCode::too_large, "works_in_flight may be at most ", most_works_in_flight);
     }
     gpu.context_ = std::make_shared<Context>(std::move(backend), options);
     return {};

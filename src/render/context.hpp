@@ -25,7 +25,7 @@ public:
     std::uint64_t next_frame() { return frames_.fetch_add(1, std::memory_order_relaxed); }
     double seconds() const;
 
-    /// Allocates what any frame needs, for `operations` draws and reads.
+    /// Allocates what any frame needs, for `operations` draws beside the reads that were warmed up.
     Status reserve(std::uint32_t operations);
 
     /// Warms up on the compiler's thread, and posts `on_ready` to the pump.

@@ -163,6 +163,8 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
                 return texture.error();
             }
             draw.inputs[ends.size() + i] = {texture->image, backend.support(texture->image.format).filter};
+            draw.uniforms.top_down[i] = texture->image.origin == Origin::top_left ? 1 : 0;
+            draw.uniforms.opaque[i] = texture->image.opaque ? 1 : 0;
         }
     }
     const auto pipeline = pipeline_for(*arguments.effect, variant, ends, target.rect.size());

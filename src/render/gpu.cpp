@@ -2,6 +2,7 @@
 #include "render/context.hpp"
 #include "render/image.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace stillframe {
@@ -81,18 +82,39 @@ Status Gpu::preload(std::vector<Preset> presets, ImageRef screen, Callback<void(
 }
 
 Status Gpu::warm_up_freeze(ImageRef screen, const FreezeOptions& options, std::uint32_t count) {
-    return warm(context_, {screen, "screen", ImageRole::color_source}, count,
-                [&](const Image& image) { return context_->compositor().warm_up_freeze(image, options, count); });
+    return warm(context_, {screen, "screen", ImageRole::color_source}, count, [&](const Image& image) -> Status {
+        return context_->compositor().warm_up_freeze(image, options, count);
+    });
 }
 
 Status Gpu::warm_up_read(ImageRef source, const ReadRequest& request, std::uint32_t count) {
-    return warm(context_, {source, "source", ImageRole::read_source}, count,
-                [&](const Image& image) { return context_->reader().warm_up(image, request, count); });
+    return warm(context_, {source, "source", ImageRole::read_source}, count, [&](const Image& image) {
+        // Three frames in flight and the one being recorded. A transfer queue starts a frame later.
+        const std::uint32_t every_frame = context_->resources().backend->capabilities().transfer_queue ? 5 : 4;
+        return context_->reader().warm_up(image, request, count != 0 ? count : every_frame);
+    });
 }
 
-Result<PixelLayout> Gpu::layout_of(ImageRef source, const ReadRequest& request) const {
-    const Status usable = health_of(context_);
-    const auto image = usable ? describe(*context_, source, "source", ImageRole::read_source) : usable.error();
+Status Gpu::warm_up_still_read(ImageRef screen, const FreezeOptions& options, const ReadRequest& request,
+                               std::uint32_t count) {
+    return warm(context_, {screen, "screen", ImageRole::color_source}, count, [&](const Image& image) {
+        const auto still = context_->compositor().warm_up_freeze(image, options, 1);
+        return still ? context_->reader().warm_up(*still, request, std::max(count, 1U)) : still.error();
+    });
+}
+
+Result<PixelLayout> Gpu::layout_of(const Source& source, const ReadRequest& request) const {
+    if (const Status usable = health_of(context_); !usable) {
+        return usable.error();
+    }
+    Result<Image> image = Image{};
+    if (const auto* reference = std::get_if<ImageRef>(&source)) {
+        image = describe(*context_, *reference, "source", ImageRole::read_source);
+    } else {
+        const auto still =
+            render::usable_still(*std::get_if<Still>(&source), context_->resources().surfaces, nullptr, "source");
+        image = still ? Result<Image>((*still)->image) : still.error();
+    }
     const auto plan =
         image ? render::plan_read(*image, request, context_->resources().backend->capabilities()) : image.error();
     return plan ? Result<PixelLayout>(plan->layout) : plan.error();
@@ -113,6 +135,7 @@ Status Gpu::drain(std::chrono::milliseconds timeout) {
 
 void Gpu::trim() {
     if (health_of(context_)) {
+        context_->reader().forget_warm_up();
         context_->resources().release_scratch();
         context_->resources().surfaces.trim();
         context_->resources().buffers->trim();

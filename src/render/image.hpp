@@ -25,6 +25,12 @@ Result<Image> adopt_image(const Backend& backend, const ImageArgument& argument)
 /// Completes a size whose zero sides follow `natural`, and refuses one beyond the device.
 Result<Size> complete_size(Size wanted, Size natural, const Capabilities& device, const char* argument);
 
+/// Whether two amounts of memory are near enough to be one picture before and after a resize, rather than, say, a
+/// screen and its minimap.
+inline bool could_be_resize(std::uint64_t first, std::uint64_t second) {
+    return first <= 4 * second && second <= 4 * first;
+}
+
 /// The format that shaders see.
 Format view_format(const Image& image);
 

@@ -6,11 +6,11 @@
 namespace stillframe::render {
 namespace {
 
-/// Three frames in flight, of up to two command buffers each, and the frame being recorded.
-constexpr std::size_t reserved_batches = 8;
 constexpr std::uint32_t largest_reserved_group = 64;
 /// Polling this long after the last frame, and not for the first time, counts as a frame of its own.
 constexpr std::chrono::milliseconds poll_frame_time(16);
+/// So does a frame whose number has stood still this long, as a paused game's may.
+constexpr std::chrono::milliseconds longest_frame_time(100);
 
 void settle_stills(const Batch& batch, StillState::Stage stage) {
     for (const SharedStill& still : batch.held) {
@@ -22,59 +22,80 @@ void settle_stills(const Batch& batch, StillState::Stage stage) {
 
 } // namespace
 
+// A preload reserves while frames go on, so nothing here calls the driver under a lock.
 Status Pump::reserve(std::uint32_t operations) {
-    {
-        const std::lock_guard lock(batches_mutex_);
-        while (batches_.size() < reserved_batches) {
-            if (Status added = add_batch(); !added) {
-                return added;
-            }
-        }
-        for (Batch* batch : free_batches_) {
-            batch->reads.reserve(operations);
-            batch->held.reserve(operations);
-            batch->answers.reserve(reserved_batches);
-            batch->admissions.reserve(std::min(operations, largest_reserved_group));
-            if (Status reserved = batch->recording->reserve(operations); !reserved) {
-                return reserved;
-            }
-        }
+    Status status;
+    for (std::uint32_t i = 0; status && i < works_in_flight_; ++i) {
+        status = reserve_batch(operations);
     }
     // A callback may be waiting for this thread, if it is destroying the Gpu.
     if (const std::unique_lock lock(delivery_mutex_, std::try_to_lock); lock) {
         due_.reserve(operations);
     }
-    const std::lock_guard lock(mutex_);
-    running_batches_.reserve(reserved_batches);
-    running_transfers_.reserve(reserved_batches);
+    std::unique_lock lock(mutex_);
+    while (status && free_transfers_.size() + running_transfers_.size() < works_in_flight_) {
+        lock.unlock();
+        auto download = resources_.backend->make_download();
+        lock.lock();
+        status = add_transfer(std::move(download));
+    }
+    running_batches_.reserve(works_in_flight_);
+    running_transfers_.reserve(works_in_flight_);
     slices_.reserve(operations);
-    while (free_transfers_.size() + running_transfers_.size() < reserved_batches) {
-        if (Status added = add_transfer(); !added) {
-            return added;
+    for (auto* transfers : {&free_transfers_, &running_transfers_}) {
+        for (Transfer& transfer : *transfers) {
+            transfer.slices.reserve(operations);
         }
     }
-    for (Transfer& transfer : free_transfers_) {
-        transfer.slices.reserve(operations);
-    }
-    return {};
+    return status;
 }
 
-Status Pump::add_batch() {
+/// Brings one more batch up to `operations`: a new one, or a free one that has less.
+Status Pump::reserve_batch(std::uint32_t operations) {
+    Result<Batch*> taken = nullptr;
+    {
+        const std::lock_guard lock(batches_mutex_);
+        if (batches_.size() >= works_in_flight_) {
+            const auto small = std::ranges::find_if(
+                free_batches_, [&](const Batch* batch) { return batch->reserved_operations < operations; });
+            if (small == free_batches_.end()) {
+                return {};
+            }
+            taken = *small;
+            free_batches_.erase(small);
+        }
+    }
+    taken = *taken != nullptr ? taken : make_batch();
+    if (!taken) {
+        return taken;
+    }
+    Batch& batch = **taken;
+    batch.reads.reserve(operations);
+    batch.held.reserve(operations);
+    batch.answers.reserve(works_in_flight_);
+    batch.admissions.reserve(std::min(operations, largest_reserved_group));
+    Status reserved = batch.recording->reserve(operations);
+    batch.reserved_operations = reserved ? operations : 0;
+    recycle(batch);
+    return reserved;
+}
+
+Result<Batch*> Pump::make_batch() {
     auto recording = resources_.backend->make_recording();
-    if (recording) {
-        batches_.push_back(std::make_unique<Batch>());
-        batches_.back()->recording = std::move(*recording);
-        free_batches_.push_back(batches_.back().get());
+    if (!recording) {
+        return recording.error();
     }
-    return recording;
+    const std::lock_guard lock(batches_mutex_);
+    batches_.push_back(std::make_unique<Batch>());
+    batches_.back()->recording = std::move(*recording);
+    return batches_.back().get();
 }
 
-Status Pump::add_transfer() {
-    auto download = resources_.backend->make_download();
+Status Pump::add_transfer(Result<std::unique_ptr<Download>> download) {
     if (download) {
         free_transfers_.push_back({std::move(*download), {}});
     }
-    return download;
+    return download.error();
 }
 
 Result<Batch*> Pump::open(void* commands) {
@@ -82,14 +103,16 @@ Result<Batch*> Pump::open(void* commands) {
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
         retire();
     }
-    const std::lock_guard lock(batches_mutex_);
-    if (const Status added = free_batches_.empty() ? add_batch() : Status(); !added) {
-        return added.error();
+    Result<Batch*> batch = nullptr;
+    if (const std::lock_guard lock(batches_mutex_); !free_batches_.empty()) {
+        batch = free_batches_.back();
+        free_batches_.pop_back();
     }
-    Batch* batch = free_batches_.back();
-    free_batches_.pop_back();
-    batch->open = true;
-    batch->recording->begin(commands);
+    batch = *batch != nullptr ? batch : make_batch();
+    if (batch) {
+        (*batch)->open = true;
+        (*batch)->recording->begin(commands);
+    }
     return batch;
 }
 
@@ -106,6 +129,7 @@ void Pump::recycle(Batch& batch) {
 }
 
 void Pump::thrown_away(Batch& batch) {
+    ++batch.life;
     settle_stills(batch, StillState::Stage::thrown_away);
     scheduler_.thrown_away(batch);
     recycle(batch);
@@ -113,6 +137,7 @@ void Pump::thrown_away(Batch& batch) {
 
 /// Lets players, other Works and the scheduler rely on what the batch recorded.
 void Pump::publish(Batch& batch) {
+    ++batch.life;
     batch.open = false;
     settle_stills(batch, StillState::Stage::submitted);
     for (Answer& answer : batch.answers) {
@@ -131,8 +156,10 @@ Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
         const std::lock_guard lock(mutex_);
         submitter_ = std::this_thread::get_id();
         submitted_since_poll_ = true;
-        last_refill_ = Clock::now();
-        scheduler_.enter_frame(frame);
+        if (const auto now = Clock::now(); scheduler_.enter_frame(frame) || now - last_refill_ >= longest_frame_time) {
+            last_refill_ = now;
+            scheduler_.refill_budget();
+        }
         retire();
         if (batch != nullptr) {
             status = batch->recorded ? batch->recording->submitted(queue) : Status();
@@ -146,7 +173,7 @@ Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
             }
         }
         // Waiting for the frame on the transfer queue would hold up the host's own uploads behind it.
-        const bool same_queue = !resources_.backend->capabilities().transfer_queue;
+        const bool same_queue = !device_.transfer_queue;
         const Status sent = send_slices(same_queue ? batch : nullptr, queue, false);
         status = status ? sent : status;
     }
@@ -189,7 +216,7 @@ Status Pump::send_slices(const Batch* follows, void* queue, bool ignore_budget) 
         scheduler_.cut_slices(slices_, follows, ignore_budget);
     }
     if (!slices_.empty()) {
-        status = free_transfers_.empty() ? add_transfer() : Status();
+        status = free_transfers_.empty() ? add_transfer(resources_.backend->make_download()) : Status();
         for (const Slice& slice : slices_) {
             const ReadState& read = *slice.read;
             status = status
@@ -217,7 +244,11 @@ Status Pump::send_slices(const Batch* follows, void* queue, bool ignore_budget) 
 }
 
 bool Pump::may_submit() const {
-    return resources_.backend->capabilities().queues_locked || submitter_ == std::this_thread::get_id();
+    return device_.queues_locked || submitter_ == std::this_thread::get_id();
+}
+
+bool Pump::submits_elsewhere() const {
+    return !may_submit() && submitter_ != std::thread::id();
 }
 
 Status Pump::poll() {
@@ -344,8 +375,14 @@ void Pump::close() {
     free_transfers_.clear();
     running_batches_.clear();
     free_batches_.clear();
-    batches_.clear();
+    // The batches themselves stay, since a read that was waiting for memory still looks at its own.
+    for (const auto& batch : batches_) {
+        batch->reads.clear();
+        batch->held.clear();
+        batch->leftovers.clear();
+    }
     in_flight_count_ = 0;
+    closed_ = true;
 }
 
 void Pump::observe(const Status& status) {
@@ -355,7 +392,10 @@ void Pump::observe(const Status& status) {
 }
 
 Status Pump::health() const {
-    return lost_ ? Error::fixed(ErrorCode::device_lost, "the device was lost") : Status();
+    if (lost_) {
+        return Error::fixed(ErrorCode::device_lost, "the device was lost");
+    }
+    return closed_ ? Error::fixed(ErrorCode::closed, "the Gpu has been destroyed") : Status();
 }
 
 } // namespace stillframe::render

@@ -15,7 +15,9 @@ namespace stillframe::render {
 /// Moves work along: opens and retires batches, submits downloads, and fires callbacks. Any thread.
 class Pump {
 public:
-    Pump(Resources& resources, Scheduler& scheduler) : resources_(resources), scheduler_(scheduler) {}
+    Pump(Resources& resources, Scheduler& scheduler, std::uint32_t works_in_flight)
+        : resources_(resources), scheduler_(scheduler), device_(resources.backend->capabilities()),
+          works_in_flight_(works_in_flight) {}
 
     /// Allocates for frames in flight, and for `operations` draws and reads in each.
     Status reserve(std::uint32_t operations);
@@ -53,9 +55,12 @@ public:
     void expect_notice() { ++notices_expected_; }
     void post_notice(Callback<void()> notice);
 
+    /// Whether only another thread can send slices.
+    bool submits_elsewhere() const;
+
     /// Notes a lost device.
     void observe(const Status& status);
-    /// Fails once the device is lost.
+    /// Fails once the device is lost, or after `close`.
     Status health() const;
 
 private:
@@ -66,8 +71,9 @@ private:
         std::vector<Slice> slices;
     };
 
-    Status add_batch();
-    Status add_transfer();
+    Status reserve_batch(std::uint32_t operations);
+    Result<Batch*> make_batch();
+    Status add_transfer(Result<std::unique_ptr<Download>> download);
     void recycle(Batch& batch);
     void publish(Batch& batch);
     void retire();
@@ -79,6 +85,8 @@ private:
 
     Resources& resources_;
     Scheduler& scheduler_;
+    const Capabilities device_;
+    const std::uint32_t works_in_flight_;
 
     /// Guards which batches exist and which are free. Recording threads take only this one.
     std::mutex batches_mutex_;
@@ -91,11 +99,12 @@ private:
     std::vector<Transfer> running_transfers_;
     std::vector<Transfer> free_transfers_;
     std::vector<Slice> slices_;
-    std::thread::id submitter_;
+    std::atomic<std::thread::id> submitter_;
     Clock::time_point last_refill_;
     bool submitted_since_poll_ = false;
     std::atomic<std::size_t> in_flight_count_ = 0;
     std::atomic<bool> lost_ = false;
+    std::atomic<bool> closed_ = false;
 
     /// Held while callbacks fire. Recursive, since a callback may destroy the Gpu, which must fire the rest.
     std::recursive_mutex delivery_mutex_;

@@ -14,6 +14,9 @@ namespace stillframe::render {
 class Context;
 struct Batch;
 
+/// Up to this size, a read costs too little to be worth a snapshot or a worker.
+inline constexpr std::uint64_t tiny_read_bytes = 64ULL << 10;
+
 /// Pixels in pooled memory, or in the caller's own.
 struct BorrowedPixels final : base::PixelStore {
     const std::byte* data() override { return block ? block.data() : destination; }
@@ -27,8 +30,8 @@ struct ReadState {
     enum class Stage : std::uint8_t {
         recorded,
         submitted,
-        copying, ///< To the caller's buffer.
-        unseen,  ///< Done, but may still be dropped until someone looks.
+        finishing, ///< On the worker, which may be writing the caller's buffer.
+        unseen,    ///< Done, but may still be dropped until someone looks.
         ended,
         dropped_unseen,
     };

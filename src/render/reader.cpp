@@ -12,8 +12,6 @@ namespace {
 
 using base::make_error;
 
-/// Up to this size, crossing the bus at once costs no more than a snapshot would.
-constexpr std::uint64_t tiny_read_bytes = 64ULL << 10;
 /// The pack shader addresses bytes with signed 32-bit numbers.
 constexpr std::uint64_t largest_read_bytes = (2ULL << 30) - (64ULL << 10);
 
@@ -38,7 +36,7 @@ Error beyond_cap(std::uint64_t needed, std::uint64_t cap) {
 
 Status Reader::plan(Admission& admission, const ReadRequest& request) {
     const Capabilities& device = resources_.backend->capabilities();
-    const auto planned = plan_read(admission.source, request, device);
+    auto planned = plan_read(admission.source, request, device);
     if (!planned) {
         return planned;
     }
@@ -55,7 +53,7 @@ Status Reader::plan(Admission& admission, const ReadRequest& request) {
                           " bytes, but the read needs ", admission.bytes);
     }
     for (std::size_t i = 0; i < planned->plane_count; ++i) {
-        const auto pipeline = resources_.pipelines.get(planned->planes[i].conversion);
+        auto pipeline = resources_.pipelines.get(planned->planes[i].conversion);
         if (!pipeline) {
             return pipeline;
         }
@@ -66,15 +64,15 @@ Status Reader::plan(Admission& admission, const ReadRequest& request) {
 
 Status Reader::plan(Admission& admission, const GroupRead& member, const Batch& batch) {
     if (const auto* still = std::get_if<Still>(&member.source)) {
-        const auto state = usable_still(*still, resources_.surfaces, &batch, "source");
+        auto state = usable_still(*still, resources_.surfaces, &batch, "source");
         if (!state) {
             return state;
         }
         admission.still = *state;
         admission.source = admission.still->image;
     } else {
-        const auto image = adopt_image(*resources_.backend,
-                                       {*std::get_if<ImageRef>(&member.source), "source", ImageRole::read_source});
+        auto image = adopt_image(*resources_.backend,
+                                 {*std::get_if<ImageRef>(&member.source), "source", ImageRole::read_source});
         if (!image) {
             return image;
         }
@@ -83,21 +81,19 @@ Status Reader::plan(Admission& admission, const GroupRead& member, const Batch& 
     return plan(admission, member.request);
 }
 
-bool Reader::prefers_direct(const Admission& admission) const {
+bool Reader::prefers_direct(const Admission& admission, bool waits_alone) const {
     if (options_.read_path != ReadPath::automatic) {
         return options_.read_path == ReadPath::direct;
     }
-    return resources_.backend->capabilities().unified_memory || admission.bytes <= tiny_read_bytes;
+    return resources_.backend->capabilities().unified_memory || admission.bytes <= tiny_read_bytes || waits_alone;
 }
 
 Status Reader::take_scratch(Admission& admission, bool warming) {
     if (!admission.plan.needs_scratch) {
         return {};
     }
-    const Image& source = admission.source;
-    const bool whole = source.rect.size() == source.size;
-    auto scratch = resources_.make_still(
-        source, whole ? SurfaceRole{SurfaceRole::Use::read_scratch, source.view} : SurfaceRole{}, warming);
+    auto scratch =
+        resources_.make_still(admission.source, {SurfaceRole::Use::read_scratch, admission.source.view}, warming);
     admission.scratch = *scratch;
     return scratch;
 }
@@ -147,7 +143,8 @@ Status Reader::wait_for_memory(std::span<Admission> admissions) {
         }
         if (resources_.buffers->figures().bytes_in_use == in_use) {
             return Error::fixed(ErrorCode::timeout, "memory_cap stayed used up for the whole consumer_timeout: are "
-                                                    "pixels being held, or polled reads not taken?");
+                                                    "pixels being held, or polled reads not taken, or do slices need a "
+                                                    "queue lock to be sent from this thread?");
         }
     }
 }
@@ -161,7 +158,7 @@ Status Reader::admit(const Batch& batch, std::span<Admission> admissions, Overfl
     Status taken = take_memory(admissions, false);
     while (at_cap(taken) && overflow == Overflow::drop_oldest) {
         const std::uint64_t wanted = resources_.buffers->figures().bytes_in_use + needed;
-        if (!scheduler_.drop_oldest(wanted - std::min(wanted, cap))) {
+        if (wanted <= cap || !scheduler_.drop_oldest(wanted - cap)) {
             break;
         }
         taken = take_memory(admissions, false);
@@ -221,14 +218,22 @@ Status Reader::read(Batch& batch, std::span<GroupRead> group, std::uint64_t stre
     admissions.resize(group.size());
     Status status;
     std::uint64_t direct_bytes = 0;
+    const std::uint64_t batch_life = batch.life;
+    // A thread that may not submit could wait for ever for slices, if the thread that may is waiting for it.
+    const bool waits_alone = group.front().request.overflow == Overflow::wait && pump_.submits_elsewhere();
     for (std::size_t i = 0; status && i < group.size(); ++i) {
         Admission& admission = admissions[i];
         status = plan(admission, group[i], batch);
         admission.direct =
-            status && prefers_direct(admission) && scheduler_.reserve_direct(admission.bytes, stamp.frame);
+            status && prefers_direct(admission, waits_alone) && scheduler_.reserve_direct(admission.bytes, stamp.frame);
         direct_bytes += admission.direct ? admission.bytes : 0;
     }
     status = status ? admit(batch, admissions, group.front().request.overflow) : status;
+    if (batch.life != batch_life) {
+        scheduler_.release_direct(direct_bytes);
+        return Error::fixed(ErrorCode::closed,
+                            "a callback ended the Work, or destroyed its Gpu, while this read waited");
+    }
     const bool admitted = status.ok();
     for (const Admission& admission : admissions) {
         status = status ? record(batch, admission) : status;
@@ -251,7 +256,7 @@ Status Reader::read(Batch& batch, std::span<GroupRead> group, std::uint64_t stre
         read->stamp = stamp;
         read->requested = std::chrono::steady_clock::now();
         read->destination = request.destination;
-        read->stream = request.stream != 0 ? request.stream : stream;
+        read->stream = stream != 0 ? stream : request.stream;
         // Dropping one member would break up a group.
         read->droppable = request.overflow == Overflow::drop_oldest && group.size() == 1;
         read->polled = !request.on_done;
@@ -272,23 +277,51 @@ Status Reader::read(Batch& batch, std::span<GroupRead> group, std::uint64_t stre
 }
 
 Status Reader::warm_up(const Image& source, const ReadRequest& request, std::uint32_t count) {
-    // Everything is taken at once, so that the pools end up with that many.
+    Demand demand{{source.view, source.format, source.surface != nullptr, request.output, request.size}, {}, count};
+    Admission& model = demand.model;
+    model.source = source;
+    if (Status planned = plan(model, request); !planned) {
+        return planned;
+    }
+    model.direct = prefers_direct(model, false) && model.bytes <= options_.frame_budget;
+    if (const auto needed = memory_needed({&model, 1}); needed > options_.memory_cap) {
+        return beyond_cap(needed, options_.memory_cap);
+    }
+    const std::lock_guard lock(demands_mutex_);
+    demands_.remove_if(
+        [&](const Demand& old) { return old.kind == demand.kind && could_be_resize(old.model.bytes, model.bytes); });
+    demands_.push_front(std::move(demand));
+
+    // All that was ever warmed up is taken at once, so that the pools end up with enough for all of it.
     std::vector<Admission> admissions;
-    while (admissions.size() < count) {
-        Admission& admission = admissions.emplace_back();
-        admission.source = source;
-        Status status = plan(admission, request);
-        admission.direct = prefers_direct(admission) && admission.bytes <= options_.frame_budget;
-        if (const auto needed = memory_needed({&admission, 1}); status && needed > options_.memory_cap) {
-            return beyond_cap(needed, options_.memory_cap);
-        }
-        status = status ? take_memory({&admission, 1}, true) : status;
-        status = status ? take_scratch(admission, true) : status;
-        if (!status) {
-            return at_cap(status) ? Status() : status;
+    for (const Demand& each : demands_) {
+        for (std::uint32_t i = 0; i < each.count; ++i) {
+            Admission& admission = admissions.emplace_back(Admission{.source = each.model.source,
+                                                                     .plan = each.model.plan,
+                                                                     .bytes = each.model.bytes,
+                                                                     .direct = each.model.direct});
+            Status status = take_memory({&admission, 1}, true);
+            status = status ? take_scratch(admission, true) : status;
+            if (!status) {
+                return at_cap(status) ? Status() : status;
+            }
         }
     }
     return {};
+}
+
+std::uint32_t Reader::warmed_reads() {
+    const std::lock_guard lock(demands_mutex_);
+    std::uint32_t total = 0;
+    for (const Demand& demand : demands_) {
+        total += demand.count;
+    }
+    return total;
+}
+
+void Reader::forget_warm_up() {
+    const std::lock_guard lock(demands_mutex_);
+    demands_.clear();
 }
 
 } // namespace stillframe::render

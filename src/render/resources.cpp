@@ -3,8 +3,6 @@
 #include "base/text.hpp"
 #include "render/image.hpp"
 
-#include <algorithm>
-
 namespace stillframe::render {
 
 Result<SharedStill> Resources::make_still(const Image& image, SurfaceRole role, bool warming) {
@@ -24,19 +22,19 @@ Result<SharedStill> Resources::make_still(const Image& image, SurfaceRole role, 
 
 Result<SharedStill> Resources::scratch_for(const Image& image, SurfaceRole::Use use, bool warming) {
     const SurfaceRole role{use, image.view};
-    const std::lock_guard lock(scratch_mutex_);
-    const auto slot = std::ranges::find_if(
-        scratch_, [&](const auto& entry) { return entry.first == role && entry.second->image.format == image.format; });
-    if (slot != scratch_.end()) {
-        if (slot->second->image.size == image.size) {
-            return slot->second;
+    std::unique_lock lock(scratch_mutex_);
+    for (const auto& [its_role, texture] : scratch_) {
+        if (its_role == role && texture->image.format == image.format && texture->image.size == image.size) {
+            return texture;
         }
-        scratch_.erase(slot);
     }
+    lock.unlock();
     // Dynamic resolution changes the rect in every frame, so a copy uses just a corner of the whole image's size.
     Image whole = image;
     whole.rect = {0, 0, image.size.width, image.size.height};
     auto texture = make_still(whole, role, warming);
+    lock.lock();
+    std::erase_if(scratch_, [](const auto& entry) { return entry.second->lease.outdated(); });
     if (texture) {
         scratch_.emplace_back(role, *texture);
     }

@@ -59,9 +59,9 @@ void Scheduler::count_refused(std::size_t reads) {
     counters_.reads_refused += reads;
 }
 
-void Scheduler::enter_frame(std::uint64_t frame) {
+bool Scheduler::enter_frame(std::uint64_t frame) {
     const std::lock_guard lock(mutex_);
-    budget_.enter_frame(frame);
+    return budget_.enter_frame(frame);
 }
 
 void Scheduler::refill_budget() {
@@ -182,26 +182,40 @@ void Scheduler::end_use(const SharedRead& read, std::uint64_t arrived, const Sta
 
 void Scheduler::hand_over(const SharedRead& read) {
     read->snapshot = {};
-    if (const Status mapped = read->memory.map(read->bytes); !mapped) {
+    if (read->memory.buffer().maps_slowly() && read->bytes > tiny_read_bytes) {
+        finish_on_worker(read, false);
+    } else if (const Status mapped = read->memory.map(read->bytes); !mapped) {
         fail(*read, mapped.error());
-    } else if (read->destination.empty()) {
-        complete(read, nullptr);
+    } else if (!read->destination.empty()) {
+        finish_on_worker(read, true);
     } else {
-        read->stage = Stage::copying;
-        worker_.post([this, read] {
-            std::memcpy(read->destination.data(), read->memory.data(), read->bytes);
-            const std::lock_guard lock(mutex_);
-            complete(read, read->destination.data());
-        });
+        complete(read);
     }
 }
 
-void Scheduler::complete(const SharedRead& read, const std::byte* destination) {
+/// For the steps that pass over the pixels.
+void Scheduler::finish_on_worker(const SharedRead& read, bool is_mapped) {
+    read->stage = Stage::finishing;
+    worker_.post([this, read, is_mapped] {
+        const Status mapped = is_mapped ? Status() : read->memory.map(read->bytes);
+        if (mapped && !read->destination.empty()) {
+            std::memcpy(read->destination.data(), read->memory.data(), read->bytes);
+        }
+        const std::lock_guard lock(mutex_);
+        if (mapped) {
+            complete(read);
+        } else {
+            fail(*read, mapped.error());
+        }
+    });
+}
+
+void Scheduler::complete(const SharedRead& read) {
     auto store = borrows_.make();
     store->layout = read->layout;
     store->stamp = read->stamp;
-    store->destination = destination;
-    if (destination == nullptr) {
+    store->destination = read->destination.data();
+    if (read->destination.empty()) {
         store->block = std::move(read->memory);
     }
     read->memory = {};
@@ -247,7 +261,7 @@ void Scheduler::fail(ReadState& read, const Error& cause) {
 
 bool Scheduler::cancel(ReadState& read) {
     const std::lock_guard lock(mutex_);
-    const bool in_time = read.stage < Stage::copying;
+    const bool in_time = read.stage < Stage::finishing;
     if (in_time) {
         end(read, Outcome::cancelled);
     }
@@ -287,7 +301,7 @@ bool Scheduler::drop_oldest(std::uint64_t bytes) {
 void Scheduler::fail_all(const Error& cause) {
     const std::lock_guard lock(mutex_);
     for (const SharedRead& read : listed_) {
-        if (read->stage != Stage::copying) {
+        if (read->stage != Stage::finishing) {
             fail(*read, cause);
         }
     }

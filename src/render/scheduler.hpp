@@ -35,8 +35,8 @@ public:
     void count_accepted(std::size_t reads);
     void count_refused(std::size_t reads);
 
-    void enter_frame(std::uint64_t frame);
-    /// For when frames have stopped.
+    /// Returns whether it is another frame than the last.
+    bool enter_frame(std::uint64_t frame);
     void refill_budget();
 
     void submitted(Batch& batch);
@@ -72,7 +72,8 @@ private:
     void share_budget(std::uint64_t available);
     void end_use(const SharedRead& read, std::uint64_t arrived, const Status& failure);
     void hand_over(const SharedRead& read);
-    void complete(const SharedRead& read, const std::byte* destination);
+    void finish_on_worker(const SharedRead& read, bool is_mapped);
+    void complete(const SharedRead& read);
     void end(ReadState& read, Outcome outcome, const Error& error = {});
     void fail(ReadState& read, const Error& cause);
 

@@ -40,6 +40,8 @@ class Buffer : public Resource {
 public:
     /// Gives the CPU `range`, whose GPU writes have finished, until the GPU next uses it.
     virtual Result<std::byte*> map(Range range) = 0;
+    /// Whether `map` takes time by the byte, and may be called on any thread.
+    virtual bool maps_slowly() const { return false; }
 };
 
 struct Usage {
@@ -101,6 +103,8 @@ struct DrawUniforms {
     Vec4 frame{};
     EndUniforms from{};
     EndUniforms to{};
+    Vec4 top_down{};
+    Vec4 opaque{};
 };
 
 struct DrawInput {

@@ -1,17 +1,23 @@
 #include "render/surface_pool.hpp"
 
 #include "base/text.hpp"
+#include "render/image.hpp"
 
 #include <algorithm>
 
 namespace stillframe::render {
 namespace {
 
-/// How many takes an idle surface without a role outlasts, unless it was warmed up.
+/// How many takes an idle surface outlasts if it neither follows a view nor was warmed up.
 constexpr std::uint64_t takes_to_expire = 8;
+constexpr std::uint64_t takes_to_forget_a_turn = 256;
 
 std::uint64_t surface_bytes(const SurfaceRequest& request) {
     return std::uint64_t{request.size.width} * request.size.height * bytes_per_pixel(request.format);
+}
+
+bool same_shape(const SurfaceRequest& first, const SurfaceRequest& second) {
+    return first.role == second.role && first.format == second.format && first.size == second.size;
 }
 
 } // namespace
@@ -37,17 +43,12 @@ Result<SurfaceLease> SurfacePool::take(const SurfaceRequest& request) {
     }
     std::unique_lock lock(mutex_);
     ++takes_;
-    for (const auto& entry : entries_) {
-        const SurfaceRequest& old = entry->made_for;
-        if (old.role == request.role && old.role.use != SurfaceRole::Use::any_size && old.format == request.format) {
-            entry->outdated = old.size != request.size;
-        }
-    }
+    const bool revived = retire_other_sizes(request);
     if (auto entry = find_idle(request)) {
         entry->leased = true;
         entry->last_taken = takes_;
         entry->made_for.warming |= request.warming;
-        if (std::exchange(entry->outdated, false)) {
+        if (entry->outdated.exchange(false)) {
             entry->made_for = request;
         }
         return SurfaceLease(std::move(entry));
@@ -70,8 +71,34 @@ Result<SurfaceLease> SurfacePool::take(const SurfaceRequest& request) {
     entry->surface = std::move(*surface);
     entry->made_for = request;
     entry->last_taken = takes_;
+    entry->revived = revived;
     entry->owner = this;
     return SurfaceLease(entry);
+}
+
+bool SurfacePool::retire_other_sizes(const SurfaceRequest& request) {
+    const auto was_retired = [&](const SurfaceRequest& shape) {
+        return std::ranges::any_of(retired_, [&](const SurfaceRequest& other) { return same_shape(shape, other); });
+    };
+    const bool revived = was_retired(request);
+    for (const auto& entry : entries_) {
+        const SurfaceRequest& old = entry->made_for;
+        if (old.role != request.role || old.format != request.format || old.role.use == SurfaceRole::Use::upload) {
+            continue;
+        }
+        if (old.size == request.size) {
+            entry->outdated = false;
+            entry->revived |= revived;
+            entry->last_taken = takes_;
+        } else if (could_be_resize(surface_bytes(old), surface_bytes(request)) &&
+                   !(entry->revived && takes_ - entry->last_taken < takes_to_forget_a_turn)) {
+            if (!entry->outdated.exchange(true) && !was_retired(old)) {
+                std::shift_right(retired_.begin(), retired_.end(), 1);
+                retired_.front() = old;
+            }
+        }
+    }
+    return revived;
 }
 
 std::shared_ptr<PooledSurface> SurfacePool::find_idle(const SurfaceRequest& request) const {
@@ -94,7 +121,8 @@ std::shared_ptr<PooledSurface> SurfacePool::find_idle(const SurfaceRequest& requ
 
 Status SurfacePool::make_room(std::uint64_t needed) {
     free_idle_if([&](const PooledSurface& entry) {
-        const bool expires = entry.made_for.role.use == SurfaceRole::Use::any_size && !entry.made_for.warming;
+        const SurfaceRole& role = entry.made_for.role;
+        const bool expires = (role.use == SurfaceRole::Use::upload || role.wanted != Size{}) && !entry.made_for.warming;
         return entry.outdated || (expires && entry.last_taken + takes_to_expire < takes_);
     });
     free_idle_if([&](const PooledSurface&) { return bytes_ + needed > cap_; });
@@ -107,7 +135,7 @@ Status SurfacePool::make_room(std::uint64_t needed) {
 void SurfacePool::sweep() {
     // Called on the frame path, where waiting for another thread's allocation is not worth it.
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
-        free_idle_if([](const PooledSurface& entry) { return entry.outdated; });
+        free_idle_if([](const PooledSurface& entry) { return entry.outdated.load(); });
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "render/seam.hpp"
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -11,19 +12,14 @@ namespace stillframe::render {
 
 class SurfacePool;
 
-/// What a surface is for. A role has one size at a time, so taking it at a new size retires those of the old one.
+/// What a surface is for. Taking a role at a new but similar size is a resize, which retires those of the old size.
 struct SurfaceRole {
-    enum class Use : std::uint8_t {
-        any_size, ///< No role: a few idle ones are kept, and all that were warmed up.
-        transition,
-        freeze,
-        first_scratch,
-        second_scratch,
-        read_scratch,
-    };
+    enum class Use : std::uint8_t { upload, transition, freeze, first_scratch, second_scratch, read_scratch };
 
-    Use use = Use::any_size;
+    Use use = Use::upload;
     std::uint32_t view = 0;
+    /// The size that was asked for, if it does not just follow the view.
+    Size wanted{};
 
     bool operator==(const SurfaceRole&) const = default;
 };
@@ -39,7 +35,9 @@ struct PooledSurface {
     std::unique_ptr<Surface> surface;
     SurfaceRequest made_for;
     std::uint64_t last_taken = 0;
-    bool outdated = false;
+    /// Its size came back after being retired, so it takes turns with another and is no leftover of a resize.
+    bool revived = false;
+    std::atomic<bool> outdated = false;
     std::atomic<bool> leased = true;
     /// Null once the pool has closed.
     std::atomic<const SurfacePool*> owner = nullptr;
@@ -62,6 +60,7 @@ public:
     }
 
     Surface* surface() const { return entry_->surface.get(); }
+    bool outdated() const { return entry_->outdated; }
     const SurfacePool* owner() const { return entry_->owner; }
 
 private:
@@ -86,6 +85,8 @@ public:
     std::uint64_t allocations() const { return allocations_; }
 
 private:
+    /// Returns whether the size of `request` had been retired itself.
+    bool retire_other_sizes(const SurfaceRequest& request);
     std::shared_ptr<PooledSurface> find_idle(const SurfaceRequest& request) const;
     Status make_room(std::uint64_t needed);
     template <class Predicate>
@@ -96,6 +97,8 @@ private:
     std::mutex mutex_;
     std::vector<std::shared_ptr<PooledSurface>> entries_;
     std::uint64_t takes_ = 0;
+    /// The latest sizes to be retired.
+    std::array<SurfaceRequest, 8> retired_{};
     std::atomic<std::uint64_t> bytes_ = 0;
     std::atomic<std::uint64_t> allocations_ = 0;
 };

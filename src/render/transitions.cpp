@@ -115,10 +115,8 @@ Result<Still> Transitions::plan_capture(DrawPlan& plan, const Moment& moment, co
     if (!size) {
         return size.error();
     }
-    const StillRecipe recipe{.size = *size,
-                             .proportions = viewport,
-                             .role = wanted == Size{} ? SurfaceRole{SurfaceRole::Use::transition, moment.target.view}
-                                                      : SurfaceRole{}};
+    const StillRecipe recipe{
+        .size = *size, .proportions = viewport, .role = {SurfaceRole::Use::transition, moment.target.view, wanted}};
     // The picture of the run before is drawn straight into the still, since the target may not be readable.
     const auto still = underlay.link ? plan.blank_still(moment.source, recipe) : plan.freeze(moment.source, recipe);
     Status planned = still;

@@ -28,7 +28,8 @@ auto Work::with_batch(Operation operation) {
     if (!context_) {
         return AnyResult(work_is_over());
     }
-    Status usable = context_->health();
+    const auto context = context_; // A callback that fires during a wait may end this Work.
+    Status usable = context->health();
     if (usable && batch_ == nullptr) {
         const auto opened = commands_ != nullptr
                                 ? context_->pump().open(commands_)
@@ -36,7 +37,7 @@ auto Work::with_batch(Operation operation) {
         batch_ = *opened;
         usable = opened ? context_->health() : opened.error();
     }
-    return context_->report(usable ? operation(*batch_) : AnyResult(usable.error()));
+    return context->report(usable ? operation(*batch_) : AnyResult(usable.error()));
 }
 
 Work::Work(Work&& other) noexcept
@@ -74,9 +75,11 @@ Status Work::draw(const Step& step, ImageRef source, ImageRef target) {
             scene ? adopt(*context_, target, in_place ? "image" : "target", render::ImageRole::target) : scene;
         return screen ? context_->transitions().draw(batch, step, *scene, *screen) : screen.error();
     });
-    // A refused image may be right in the next frame, as after a minimised window, but a lost device stays lost.
+    // A refused image may be right in the next frame, but a lost device stays lost.
     if (status.error().code() == ErrorCode::device_lost) {
         render::Access::run(step)->fail(status.error());
+    } else if (!status && status.error().code() != ErrorCode::empty) {
+        render::Access::run(step)->note_refusal(status.error());
     }
     return status;
 }

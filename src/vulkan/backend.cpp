@@ -47,6 +47,13 @@ Status validate_description(const Image& image, const char* argument, bool needs
     if (from_vulkan(image.format) == Format::unknown) {
         return unsupported_format(image.format, argument);
     }
+    const std::array one_aspect{VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL,
+                                VK_IMAGE_LAYOUT_STENCIL_ATTACHMENT_OPTIMAL, VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL};
+    if (std::popcount(all_aspects(from_vulkan(image.format))) > 1 && std::ranges::count(one_aspect, image.layout) > 0) {
+        return make_error(
+            ErrorCode::unsupported, argument,
+            ".layout is for depth or stencil alone, but the image has both; use a layout that covers both");
+    }
     const auto samples = static_cast<std::uint32_t>(image.samples);
     if (std::popcount(samples) > 1 || samples > VK_SAMPLE_COUNT_64_BIT) {
         return make_error(ErrorCode::invalid_argument, argument, ".samples, ", samples, ", is not a sample count");

@@ -10,6 +10,8 @@ namespace {
 using base::make_error;
 using render::Memory;
 
+constexpr int best_suitability = 7;
+
 /// Higher is better; negative will not do.
 int suitability(VkMemoryPropertyFlags flags, Memory use) {
     constexpr VkMemoryPropertyFlags ordinary =
@@ -93,25 +95,31 @@ Status Device::validate_queues() const {
 }
 
 Status Device::allocate(Allocation& allocation, const VkMemoryRequirements& needs, Memory use) const {
-    int best = -1;
-    VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
-    for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
-        const int score = suitability(memory_.memoryTypes[type].propertyFlags, use);
-        if ((needs.memoryTypeBits >> type & 1U) != 0 && score > best) {
-            best = score;
-            info.memoryTypeIndex = type;
+    Status status = Error::fixed(ErrorCode::unsupported, "the device has no suitable memory type");
+    // When the best type's heap is full, a slower one is better than none.
+    for (int score = best_suitability; score >= 0; --score) {
+        for (std::uint32_t index = 0; index < memory_.memoryTypeCount; ++index) {
+            const VkMemoryType& type = memory_.memoryTypes[index];
+            if ((needs.memoryTypeBits >> index & 1U) == 0 || suitability(type.propertyFlags, use) != score) {
+                continue;
+            }
+            if (needs.size > max_allocation || needs.size > memory_.memoryHeaps[type.heapIndex].size) {
+                status = make_error(ErrorCode::too_large, needs.size,
+                                    " bytes are more than the device can allocate at once");
+                continue;
+            }
+            allocation.bytes = needs.size;
+            allocation.coherent = (type.propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+            const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                            .allocationSize = needs.size,
+                                            .memoryTypeIndex = index};
+            status = create(allocation.memory, info, vkAllocateMemory, vkFreeMemory, "vkAllocateMemory");
+            if (status.error().code() != ErrorCode::out_of_memory) {
+                return status;
+            }
         }
     }
-    if (best < 0) {
-        return Error::fixed(ErrorCode::unsupported, "the device has no suitable memory type");
-    }
-    const VkMemoryType& type = memory_.memoryTypes[info.memoryTypeIndex];
-    if (needs.size > max_allocation || needs.size > memory_.memoryHeaps[type.heapIndex].size) {
-        return make_error(ErrorCode::too_large, needs.size, " bytes are more than the device can allocate at once");
-    }
-    allocation.bytes = needs.size;
-    allocation.coherent = (type.propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
-    return create(allocation.memory, info, vkAllocateMemory, vkFreeMemory, "vkAllocateMemory");
+    return status;
 }
 
 template <class Call>

@@ -44,6 +44,7 @@ public:
 
     Status create(render::Memory memory, std::uint64_t bytes);
     Result<std::byte*> map(render::Range range) override;
+    bool maps_slowly() const override { return !allocation_.coherent; }
 
     VkBuffer handle() const { return buffer_.get(); }
     bool is_mapped() const { return mapped_ != nullptr; }

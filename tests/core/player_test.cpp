@@ -69,6 +69,47 @@ TEST_F(Playing, MovesOnWhenNothingRendersButNotAfterOneLongTick) {
     EXPECT_THAT(events, ElementsAre("a covered"));
 }
 
+TEST_F(Playing, FailsRatherThanCoversIfItsDrawsAreRefused) {
+    for (const std::uint32_t side : {99999U, 0U}) {
+        player.play(sf::presets::cross_fade(), noted("a"));
+        while (player.playing()) {
+            gpu.show(player.tick(1), {{side, side}});
+        }
+    }
+    EXPECT_THAT(events, ElementsAre("a failed", "a covered", "a done")) << "only a minimised window moves on";
+}
+
+TEST_F(Playing, AFinishedCoverSurvivesARunThatIsStoppedUnseenOrTurnedRound) {
+    player.fade_to_black(0);
+    frame();
+    frame();
+    player.play(sf::presets::cross_fade());
+    player.stop();
+    EXPECT_TRUE(frame().hides_scene());
+    player.play(sf::presets::fade_out(1, {1, 1, 1, 1}));
+    frame();
+    player.reverse();
+    while (player.playing()) {
+        frame();
+    }
+    const sf::Step last = frame();
+    EXPECT_TRUE(last.hides_scene());
+    player.force_clear();
+    EXPECT_FALSE(last.hides_scene());
+}
+
+TEST_F(Playing, OffersItsFrozenFrameForReading) {
+    player.play(sf::presets::cross_fade());
+    const sf::Step step = player.tick(0);
+    EXPECT_FALSE(step.frozen());
+    gpu.show(step, {.content = 9});
+    FakeWork work = gpu.record();
+    auto read = work.read(step.frozen(), {.output = sf::Output::raw});
+    work.submitted();
+    ASSERT_TRUE(gpu.drain());
+    EXPECT_TRUE(holds(read->take().value().pixels, 9));
+}
+
 TEST_F(Playing, ALateAnswerDoesNotSatisfyANewerRun) {
     player.play(sf::presets::cross_fade(), noted("a"));
     FakeWork lagging = gpu.record();

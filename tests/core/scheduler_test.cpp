@@ -139,6 +139,7 @@ TEST_F(Scheduling, DropOldestTakesUnseenResultsAndNothingElse) {
     device.unified_memory = true;
     FakeGpu gpu(device, {.memory_cap = 768 * kib});
     std::vector<sf::Read> reads;
+    reads.reserve(6);
     for (std::uint8_t number = 0; number < 6; ++number) {
         reads.push_back(
             *gpu.read(picture(number), {.overflow = number == 0 ? Overflow::refuse : Overflow::drop_oldest}));
@@ -215,6 +216,85 @@ TEST_F(Scheduling, ACallbackMayDestroyTheGpu) {
     EXPECT_EQ(device.live_resources, 0);
 }
 
+TEST_F(Scheduling, ACallbackMayEndTheWorkOrTheGpuThatAReadIsWaitingIn) {
+    for (const bool destroy_gpu : {false, true}) {
+        auto gpu = std::make_unique<FakeGpu>(device, sf::GpuOptions{.memory_cap = 512 * kib});
+        FakeWork work;
+        gpu->read(picture(), {.on_done = [&](const sf::ReadResult&) { destroy_gpu ? gpu.reset() : void(work = {}); }});
+        work = gpu->record();
+        EXPECT_EQ(work.read(picture(), {.overflow = Overflow::wait}).error().code(), ErrorCode::closed);
+    }
+    EXPECT_EQ(device.live_resources, 0);
+}
+
+TEST_F(Scheduling, AWaitOnARecordingThreadDoesNotNeedTheThreadThatSubmits) {
+    device.transfer_queue = true;
+    FakeGpu gpu(device, {.memory_cap = 512 * kib, .consumer_timeout = 2s});
+    const FakeImage image = picture();
+    gpu.read({});
+    for (std::uint64_t number = 0; number < 6; ++number) {
+        FakeWork work = gpu.record();
+        sf::ReadRequest request = noted(number);
+        request.overflow = Overflow::wait;
+        ASSERT_TRUE(std::async([&] { return work.read(image, std::move(request)); }).get());
+        work.submitted();
+    }
+}
+
+TEST_F(Scheduling, AFrameNumberThatStandsStillDoesNotStarveReads) {
+    FakeGpu gpu(device, {.frame_budget = 128 * kib});
+    FakeWork work = gpu.record({.number = 7});
+    const auto read = work.read(picture());
+    work.submitted();
+    for (int i = 0; i < 1000 && !read->outcome(); ++i) {
+        std::this_thread::sleep_for(5ms);
+        gpu.record({.number = 7}).submitted();
+    }
+    EXPECT_EQ(read->outcome(), Outcome::done);
+}
+
+TEST_F(Scheduling, WarmUpsAddUpAndDoNotPileUpOverResizes) {
+    FakeGpu gpu(device, {.works_in_flight = 12});
+    const std::array images{picture(), FakeImage{{256, 256}, 0, 1}, FakeImage{{200, 200}, 0, 2}};
+    for (const FakeImage& image : images) {
+        ASSERT_TRUE(gpu.warm_up_read(image));
+    }
+    const int resources = device.live_resources;
+    device.stalled = true;
+    for (int i = 0; i < 12; ++i) {
+        ASSERT_TRUE(gpu.read(images[i % 3]));
+    }
+    EXPECT_EQ(device.live_resources, resources);
+    device.stalled = false;
+
+    gpu = FakeGpu(device);
+    sf::Preset preset = sf::presets::cross_fade();
+    preset.capture_size = {0, 100};
+    for (std::uint32_t width = 300; width < 400; ++width) {
+        const FakeImage screen{{width, 200}};
+        ASSERT_TRUE(gpu.warm_up(preset, screen) && gpu.warm_up_read(screen) &&
+                    gpu.warm_up_freeze(screen, {.blur = 0.1F}));
+    }
+    constexpr std::uint64_t screen_bytes = std::uint64_t{400} * 200 * 4;
+    EXPECT_LE(gpu.counters().read_memory, 8 * screen_bytes);
+    EXPECT_LE(gpu.counters().still_memory, 3 * screen_bytes);
+}
+
+TEST_F(Scheduling, SizesThatTakeTurnsInOneViewStopAllocating) {
+    FakeGpu gpu(device);
+    const std::array images{picture(), FakeImage{{200, 200}}, FakeImage{{180, 200}}, FakeImage{{32, 32}}};
+    std::uint64_t settled = 0;
+    for (int number = 0; number < 50; ++number) {
+        settled = number == 3 ? gpu.counters().allocations : settled;
+        FakeWork work = gpu.record();
+        for (const FakeImage& image : images) {
+            ASSERT_TRUE(work.freeze(image) && work.draw({.progress = 0.5F, .from = image}, image));
+        }
+        work.submitted();
+    }
+    EXPECT_EQ(gpu.counters().allocations, settled);
+}
+
 TEST_F(Scheduling, DestroyingTheGpuWaitsForAReaderOnAnotherThread) {
     auto gpu = std::make_unique<FakeGpu>(device);
     auto read = gpu->read(picture(3));
@@ -246,7 +326,7 @@ TEST_F(Scheduling, AWarmFrameDoesNotTouchTheHeap) {
             if (number % 7 == 0) {
                 player.play(preset, {.on_covered = [] {}, .on_finished = [](Outcome) {}});
             }
-            device.stalled = number % 50 > 43; // Long enough to reach the cap.
+            device.stalled = number > 93; // Long enough to reach the cap.
             FakeWork work = gpu.record();
             work.draw(player.tick(0.04), screen);
             if (number % 50 == 0) {

@@ -2,6 +2,7 @@
 #include "vulkan/host.hpp"
 
 #include <cmath>
+#include <numbers>
 
 namespace test {
 namespace {
@@ -111,7 +112,7 @@ TEST_F(Freeze, MakesABlurredAndDimmedBackdropOnce) {
     const host::Image image = image_of(flag({1280, 720}));
     const sf::FreezeOptions options{.blur = 0.02F, .dim = 0.5F};
     require(gpu.warm_up_freeze(image));
-    require(gpu.warm_up_freeze(image, options));
+    require(gpu.warm_up_still_read(image, options, {.output = sf::Output::rgb8}));
     spy.forget();
     const sf::Still sharp = freeze_now(*this, gpu, image);
     sf::Still backdrop;
@@ -119,11 +120,13 @@ TEST_F(Freeze, MakesABlurredAndDimmedBackdropOnce) {
     const std::uint64_t draws = spy.calls("vkCmdDraw");
     const Picture shown = drawn(backdrop, image.extent);
     EXPECT_EQ(spy.calls("vkCmdDraw"), draws + 1);
+    EXPECT_EQ(read_now(*this, gpu, backdrop, {.output = sf::Output::rgb8}).layout().size,
+              require(gpu.layout_of(backdrop)).size);
     EXPECT_EQ(spy.calls("vkCreate*Pipelines") + spy.calls("vkAllocateMemory"), 0);
 
     // A blurred edge is the Gaussian's integral.
     const auto past_edge = [](std::uint32_t pixel, double edge) {
-        return std::erfc((edge - pixel - 0.5) / (0.02 * 720 * std::sqrt(2))) / 2;
+        return std::erfc((edge - pixel - 0.5) / (0.02 * 720 * std::numbers::sqrt2)) / 2;
     };
     Picture expected(shown.size);
     for (std::uint32_t y = 0; y < 720; ++y) {
@@ -191,7 +194,7 @@ TEST_F(Freeze, FollowsTheSizeOfItsView) {
 }
 
 TEST_F(Freeze, IsRefusedAtTheCapUntilAStillIsLetGo) {
-    gpu = attach({.still_memory_cap = 2 * 64 * 64 * 4});
+    gpu = attach({.still_memory_cap = std::uint64_t{2} * 64 * 64 * 4});
     const host::Image image = image_of(pattern({64, 64}));
     std::vector stills{freeze_now(*this, gpu, image), freeze_now(*this, gpu, image)};
     require(gpu.drain());

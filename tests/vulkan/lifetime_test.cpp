@@ -51,6 +51,7 @@ TEST_P(Lifetime, CommandBuffersMayBeRecordedInParallelAndSubmittedInAnyOrder) {
     std::array<sf::Read, count> reads;
     {
         std::vector<std::jthread> threads;
+        threads.reserve(count);
         for (std::uint32_t i = 0; i < count; ++i) {
             threads.emplace_back([&, i] {
                 Recorder& recorder = *recorders[i];

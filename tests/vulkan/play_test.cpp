@@ -299,6 +299,14 @@ TEST_F(Play, GivesAnEffectItsSettingsAndTexturesWithYUp) {
     const Picture shown = download(screen);
     EXPECT_EQ(shown.at(0, 0), (Rgba{51, 40, 255, 255}));
     EXPECT_EQ(shown.at(0, 1), (Rgba{51, 40, 0, 0}));
+
+    host::Image bottom_up = image_of(upside_down(mask));
+    bottom_up.origin = sf::Origin::bottom_left;
+    const std::array<sf::Setting, 2> settings{{{"steps", {3, 40}}, {"mask", freeze_now(*this, gpu, bottom_up)}}};
+    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        require(work.draw({.effect = effect, .progress = 0.5F, .settings = settings}, screen));
+    });
+    EXPECT_TRUE(same_picture(download(screen), shown));
 }
 
 TEST_F(Play, GivesAnImageBackReadyToPresent) {

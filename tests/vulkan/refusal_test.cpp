@@ -53,10 +53,13 @@ TEST_F(Refusal, OfABadDescription) {
                           ErrorCode::unsupported, ".format, VkFormat 131");
         expect_all_refuse(work, changed([](auto& bad) { bad.mip_level = 7; }), ErrorCode::out_of_range, ".mip_level");
         expect_all_refuse(work, changed([](auto& bad) { bad.extent.height = 0; }), ErrorCode::empty, "extent");
+        const sf::vulkan::Image depth_alone{image.handle, VK_FORMAT_D24_UNORM_S8_UINT, image.extent, can_copy,
+                                            VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL};
+        EXPECT_TRUE(refused(work.read(depth_alone), ErrorCode::unsupported, "covers both"));
         EXPECT_TRUE(refused(work.read(sf::ImageRef{}), ErrorCode::invalid_argument, "source"));
         EXPECT_TRUE(refused(work.read(sf::Still{}), ErrorCode::invalid_argument, "empty Still"));
     });
-    EXPECT_EQ(log.size(), 17);
+    EXPECT_EQ(log.size(), 18);
 }
 
 TEST_F(Refusal, OfARectangleThatIsEmptyOrOutside) {
