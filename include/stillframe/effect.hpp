@@ -36,7 +36,7 @@ struct CompiledEffect {
     std::uint64_t hash = 0; ///< Of the code. Effects with equal hashes share their pipelines.
     std::span<const Parameter> parameters{};
     std::span<const std::uint32_t> spirv{};
-    /// The names of its own textures, which are bound at set 0, bindings 4, 5, ... with their top row first.
+    /// The names of its own textures, which are bound at set 0, bindings 4, 5 and so on.
     std::span<const std::string_view> textures{};
     /// One for each of `textures`.
     std::span<const std::string_view> texture_descriptions{};
