@@ -6,9 +6,11 @@
 #include "common/pipeline.hpp"
 #include "common/resources.hpp"
 
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <numbers>
 
 namespace example {
 
@@ -23,26 +25,33 @@ public:
     Target(const host::Device& device, VkExtent2D size, VkFormat texels)
         : host::Image(device, {size, texels, VK_IMAGE_USAGE_SAMPLED_BIT | attachment_usage(texels)}),
           pass_(device, is_depth(texels) ? host::PassOptions{.depth = texels} : host::PassOptions{.color = texels}),
+          overlay_(device,
+                   {.color = is_depth(texels) ? VK_FORMAT_R8_UNORM : texels, .load = VK_ATTACHMENT_LOAD_OP_LOAD}),
           framebuffer_(pass_.framebuffer(size, {image_view()})) {}
 
-    void draw(VkCommandBuffer commands, std::initializer_list<Box> boxes) {
-        pass_.begin(commands, framebuffer_);
+    void draw(VkCommandBuffer commands, std::initializer_list<Box> boxes) { fill(pass_, commands, boxes); }
+    /// Keeps what is there, as a HUD does.
+    void draw_over(VkCommandBuffer commands, std::initializer_list<Box> boxes) { fill(overlay_, commands, boxes); }
+
+private:
+    void fill(const host::Pass& pass, VkCommandBuffer commands, std::initializer_list<Box> boxes) {
+        pass.begin(commands, framebuffer_);
         for (const Box& box : boxes) {
-            const VkClearAttachment fill{host::aspects_of(format), 0, box.value};
+            const VkClearAttachment value{host::aspects_of(format), 0, box.value};
             const VkClearRect area{box.rect, 0, 1};
-            vkCmdClearAttachments(commands, 1, &fill, 1, &area);
+            vkCmdClearAttachments(commands, 1, &value, 1, &area);
         }
         vkCmdEndRenderPass(commands);
         layout = pass_.options().layout;
     }
 
-private:
     static bool is_depth(VkFormat texels) { return host::aspects_of(texels) != VK_IMAGE_ASPECT_COLOR_BIT; }
     static VkImageUsageFlags attachment_usage(VkFormat texels) {
         return is_depth(texels) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     }
 
     host::Pass pass_;
+    host::Pass overlay_;
     host::Framebuffer framebuffer_;
 };
 
@@ -56,18 +65,29 @@ public:
     bool running() const { return frame_ < 60; }
     int frame() const { return frame_; }
     bool pressed_screenshot_key() const { return frame_ == 20 || frame_ == 21; }
+    bool pressed_pause() const { return frame_ == 10; }
+    bool chose_save() const { return frame_ == 15; }
+    bool chose_quit() const { return frame_ == 20; }
     bool reached_checkpoint() const { return frame_ == 30; }
+
+    /// A white square on its way round a ring, one eighth further in each frame.
+    void draw_spinner(VkCommandBuffer commands) {
+        const double angle = frame_ * std::numbers::pi / 4;
+        const VkOffset2D corner{580 + static_cast<int>(std::lround(20 * std::cos(angle))),
+                                310 + static_cast<int>(std::lround(20 * std::sin(angle)))};
+        screen.draw_over(commands, {{{corner, {10, 10}}, {.color = {{1, 1, 1, 1}}}}});
+    }
 
     /// Begins a frame, draws the targets, and gives the command buffer, which is still being recorded.
     VkCommandBuffer render() {
         const VkClearValue orange{.color = {{1, 0.4F, 0, 1}}};
         const VkClearValue slate{.color = {{0.2F, 0.4F, 0.6F, 1}}};
         const VkRect2D wall{{0, 0}, screen.extent};
-        const VkRect2D player{{8 * frame_, 160}, {80, 120}};
+        const VkRect2D player{{8 * (frame_ % 70), 160}, {80, 120}};
         VkCommandBuffer commands = frames_.begin();
         screen.draw(commands, {{wall, slate}, {player, orange}});
         depth.draw(commands, {{wall, depth_at(20)}, {player, depth_at(4)}});
-        map.draw(commands, {{{{0, 0}, map.extent}, slate}, {{{8 * frame_, 240}, {32, 32}}, orange}});
+        map.draw(commands, {{{{0, 0}, map.extent}, slate}, {{{8 * (frame_ % 60), 240}, {32, 32}}, orange}});
         return commands;
     }
 

@@ -97,6 +97,46 @@ TEST_F(Examples, TheDataSetHasColourAndMetresForEveryFrame) {
     }
 }
 
+TEST_F(Examples, TheSpinnerMovesOverAHeldStillThroughABlockingLoad) {
+    play("loading-screen");
+    Words loading = files_in("out");
+    std::erase_if(loading, [](const std::string& file) { return !file.starts_with("loading_"); });
+    ASSERT_GE(loading.size(), 4);
+    const stillframe::Rect scene{0, 0, 640, 285};
+    const stillframe::Rect corner{555, 285, 60, 60};
+    const Picture first = read_png("out/" + loading[0]);
+    int moved = 0;
+    for (const std::string& file : loading) {
+        const Picture shown = read_png("out/" + file);
+        // The live player has walked on, but the screen still shows the very first frame.
+        ASSERT_TRUE(same_picture(cropped(shown, scene), cropped(screen_at(0), scene))) << file;
+        ASSERT_FALSE(same_picture(cropped(shown, corner), solid(corner.size(), slate))) << file;
+        moved += same_picture(shown, first) ? 0 : 1;
+    }
+    EXPECT_GE(moved, loading.size() / 2);
+    EXPECT_FALSE(same_picture(cropped(read_png("out/revealing.png"), scene), cropped(screen_at(0), scene)));
+}
+
+TEST_F(Examples, ThePauseMenuSavesAThumbnailOfItsBackdropAndQuitsToBlack) {
+    play("pause-menu");
+    // Frozen in frame 10, so the player is centred on x = 120. The backdrop is at 60% of the brightness.
+    const Picture paused = read_png("out/paused.png");
+    const Picture thumbnail = read_png("out/thumbnail.png");
+    ASSERT_EQ(thumbnail.size, (stillframe::Size{160, 90}));
+    const auto has = [](const Picture& picture, std::int32_t x, std::int32_t y, Rgba color) {
+        return same_picture(cropped(picture, {x, y, 1, 1}), solid({1, 1}, color), 2);
+    };
+    EXPECT_TRUE(has(paused, 120, 220, {153, 61, 0, 255}));
+    EXPECT_TRUE(has(paused, 500, 50, {31, 61, 92, 255}));
+    EXPECT_NEAR(paused.at(160, 220)[0], (153 + 31) / 2, 10) << "the edge is blurred";
+    EXPECT_TRUE(has(thumbnail, 30, 55, {153, 61, 0, 255}));
+
+    const Picture quitting = read_png("out/quitting.png");
+    EXPECT_TRUE(has(quitting, 0, 0, {0, 0, 0, 255}));
+    EXPECT_TRUE(has(quitting, 320, 180, {31, 61, 92, 255})) << "the menu, not the game, is what closes";
+    EXPECT_TRUE(same_picture(read_png("out/quit.png"), solid({640, 360}, {0, 0, 0, 255})));
+}
+
 TEST_F(Examples, SayWhatIsWrongWithTheirArgument) {
     write_file("taken", "");
     EXPECT_TRUE(failed(start("screenshot", {}), 2, {"OUTPUT_FOLDER"}));
