@@ -24,6 +24,20 @@ std::string shader(const std::string& green) {
            green + ", 0.0, 0.0);\n}\n";
 }
 
+std::string door_preset(const std::string& amount) {
+    return "# For the cellar.\n"
+           "version = 1\n"
+           "effect = 'mine.glsl'\n"
+           "duration = 0.4 # As long as the creak.\n"
+           "easing = 'in_quad'\n"
+           "from = 'frozen'\n"
+           "to = 'live'\n"
+           "sound = 'creak'\n"
+           "[parameters]\n"
+           "amount = " +
+           amount + "\n";
+}
+
 class View : public OnDisplay {
 protected:
     static constexpr stillframe::Size window{800, 480};
@@ -108,20 +122,11 @@ TEST_F(View, ScrubsAndReloadsAShaderAndKeepsTheLastGoodOne) {
 
 TEST_F(View, SavesEditsWithAllThatThePresetHeldAndExportsAGif) {
     write_file("mine.glsl", shader("amount"));
-    write_file("door.toml", "# For the cellar.\n"
-                            "version = 1\n"
-                            "effect = 'mine.glsl'\n"
-                            "duration = 0.4 # As long as the creak.\n"
-                            "easing = 'in_quad'\n"
-                            "from = 'frozen'\n"
-                            "to = 'live'\n"
-                            "sound = 'creak'\n"
-                            "[parameters]\n"
-                            "amount = 0.2\n");
+    write_file("door.toml", door_preset("0.8"));
     write_file("other.toml", "not the viewer's");
     start("door.toml");
     press("5");
-    ASSERT_TRUE(previews({191, 51, 64, 255}));
+    ASSERT_TRUE(previews({191, 204, 64, 255}));
 
     // Dragging on the preview moves the origin there. The title shows when that has been seen.
     xdotool({"mousemove", "--window", "%1", std::to_string(preview_x), std::to_string(preview_y), "mousedown", "1"});
@@ -133,7 +138,8 @@ TEST_F(View, SavesEditsWithAllThatThePresetHeldAndExportsAGif) {
     }));
     tool({"xdotool", "mouseup", "1"}, windowed());
 
-    // The edit outlives a reload, and so does the file's own value.
+    // The edit outlives a reload of either file.
+    write_file("door.toml", door_preset("0.2"));
     write_file("mine.glsl", shader("amount + (origin.x > 0.25 ? 0.4 : 0.0)"));
     press("8");
     ASSERT_TRUE(previews({92, 153, 163, 255}));

@@ -4,6 +4,7 @@
 #include "gui.hpp"
 
 #include <functional>
+#include <optional>
 #include <variant>
 #include <vector>
 

@@ -25,7 +25,7 @@ std::string effect_key(const PresetFile& file) {
 
 // What tells one value of a field from another.
 template <class Plain>
-const Plain& essence(const Plain& value) {
+Plain essence(const Plain& value) {
     return value;
 }
 auto essence(const stillframe::Color& color) {
@@ -61,6 +61,12 @@ PresetFile merge(const PresetFile& draft, const PresetFile& before, const Preset
                &Preset::color, &Preset::easing, &Preset::blocks_input, &Preset::runs_while_paused, &Preset::sound);
     keep_edits(&PresetFile::sources, &Sources::from, &Sources::to);
     if (effect_key(draft) != effect_key(after)) {
+        if (effect_key(before) == effect_key(after)) {
+            merged.preset.effect = draft.preset.effect;
+            merged.preset.settings = draft.preset.settings;
+            merged.sources.effect = draft.sources.effect;
+            merged.sources.textures = draft.sources.textures;
+        }
         return merged;
     }
     keep_edits(&PresetFile::sources, &Sources::textures);
@@ -134,6 +140,11 @@ void Document::switch_effect(const stillframe::Effect& effect, const Path& sourc
 void Document::follow_shader(const Path& path) {
     shader_ = FileWatch(path);
     shader_problem_.clear();
+    // Moving on to another effect gives up on a preset that never loaded.
+    if (!saved_) {
+        preset_ = {};
+        preset_problem_.clear();
+    }
     if (!path.empty() && std::ranges::count(shaders_, path) == 0) {
         shaders_.push_back(path);
     }

@@ -158,7 +158,7 @@ void EasingEditor::lay_out_text(Easing& easing) {
 
 void EasingEditor::lay_out_plot(Easing& easing, double time) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, em(4)), em(8));
+    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, em(4)), em(9));
     const ImVec2 margin(em(0.8F), em(0.4F));
     const Plot plot{corner + margin, size - margin * 2};
     ImGui::InvisibleButton("plot", size);

@@ -26,8 +26,7 @@ public:
     /// Reloads what was saved, and moves an export on. Returns whether there is anything new to show.
     bool work_in_background();
     bool exporting() const { return export_ != nullptr; }
-    /// Whether it needs frames without any input.
-    bool moving() const { return transport_.playing() || (export_ && !export_->encoding()); }
+    bool playing() const { return transport_.playing(); }
     bool closed() const { return closed_; }
     std::string title() const;
 
@@ -39,7 +38,7 @@ public:
 private:
     // Actions.
     void press(Key key);
-    void drop(const std::vector<Path>& paths);
+    void drop(const Drop& dropped);
     void ask_to_open();
     void save();
     void ask_to_save();

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace view {
 namespace {
@@ -14,11 +13,6 @@ constexpr std::array shader_extensions{".glsl", ".frag", ".fs"};
 /// Adds the extension, unless the name has it.
 Path named(Path path, const char* extension) {
     return extension_of(path) == extension ? path : path += extension;
-}
-
-bool has_part(std::string_view name, std::string_view part) {
-    const auto folded = [](unsigned char letter) { return letter == ' ' ? '_' : std::tolower(letter); };
-    return part.empty() || !std::ranges::search(name, part, {}, folded, folded).empty();
 }
 
 void lay_out_gif_options(GifOptions& options) {
@@ -41,6 +35,7 @@ void Editor::open(const Path& path) {
     } else {
         throw std::runtime_error(fmt::format("'{}' is neither a .glsl shader nor a .toml preset", path.string()));
     }
+    filter_.clear();
     wants_chosen_in_view_ = true;
 }
 
@@ -107,9 +102,10 @@ void Editor::press(Key key) {
     }
 }
 
-void Editor::drop(const std::vector<Path>& paths) {
+void Editor::drop(const Drop& dropped) {
+    const auto& [paths, x] = dropped;
     const bool is_pair = std::ranges::count_if(paths, is_picture_name) > 1;
-    const bool on_right = ImGui::GetMousePos().x > preview_.corner.x + preview_.size.x / 2;
+    const bool on_right = x > preview_.corner.x + preview_.size.x / 2;
     Side side = on_right && !is_pair ? to_side : from_side;
     for (const Path& path : paths) {
         if (is_picture_name(path)) {

@@ -276,7 +276,7 @@ void Editor::lay_out_stand_in(Side side, float width) {
     ImGui::SameLine();
     ImGui::BeginGroup();
     ImGui::TextUnformatted(side == from_side ? "Scene before" : "Scene after");
-    const std::string name = file.empty() ? "Click, or drop a picture" : file.filename();
+    const std::string name = file.empty() ? "Built in" : file.filename();
     ImGui::TextDisabled("%s", shortened(name, width - thumbnail.size.x - em(1)).c_str());
     if (!file.empty() && ImGui::SmallButton("Reset")) {
         file.clear();
@@ -291,6 +291,9 @@ void Editor::lay_out_problem(const Area& room) {
     for (const std::string& part : {failure_, document_.problem(), stage_.problem(), drawing_problem_}) {
         message += message.empty() || part.empty() ? part : '\n' + part;
     }
+    // The first errors are those that matter, and the terminal has them all.
+    constexpr std::size_t longest_message = 2000;
+    message.resize(std::min(message.size(), longest_message));
     if (message.empty()) {
         return;
     }
@@ -299,20 +302,14 @@ void Editor::lay_out_problem(const Area& room) {
     const float text_height = ImGui::CalcTextSize(message.c_str(), nullptr, false, room.size.x - 2 * padding.x).y;
     const float height =
         std::min(text_height + ImGui::GetTextLineHeightWithSpacing() + 2 * padding.y, room.size.y * 0.4F);
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, palette::alarm_panel);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
-    panel("problem", {room.corner + ImVec2(0, room.size.y - height), {room.size.x, height}},
-          ImGuiWindowFlags_NoFocusOnAppearing, [&] {
-              ImGui::TextColored(ImColor(palette::alarm), "%s",
-                                 !failure_.empty() ? "That failed. Escape dismisses this."
-                                 : !document_.problem().empty()
-                                     ? "This does not load. The preview shows the last that did."
-                                     : "The preview is incomplete.");
-              ImGui::PushTextWrapPos();
-              ImGui::TextUnformatted(message.c_str());
-              ImGui::PopTextWrapPos();
-          });
-    ImGui::PopStyleVar();
+    ImGui::SetCursorScreenPos(room.corner + ImVec2(0, room.size.y - height));
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, palette::alarm_panel);
+    ImGui::BeginChild("problem", {room.size.x, height}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+    const char* without_failure =
+        document_.problem().empty() ? "The preview is incomplete" : "Showing the last version that loaded";
+    show_problem(failure_.empty() ? without_failure : "That failed (Escape dismisses this)");
+    ImGui::TextWrapped("%s", message.c_str());
+    ImGui::EndChild();
     ImGui::PopStyleColor();
 }
 

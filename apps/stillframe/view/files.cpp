@@ -126,7 +126,7 @@ std::string read_text(const Path& path, std::size_t most_bytes) {
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
-void write_text(const Path& path, std::string_view text) {
+void write_text(const Path& path, const std::string& text) {
     const Path target = fs::weakly_canonical(path);
     const bool replaces = fs::exists(target);
     if (replaces && (!fs::is_regular_file(target) || access(target.c_str(), W_OK) != 0)) {

@@ -42,7 +42,7 @@ bool is_taken(const Path& path);
 void require_file(const Path& path);
 std::string read_text(const Path& path, std::size_t most_bytes);
 /// The file appears whole or not at all. One that was there keeps its permissions, and the links to it.
-void write_text(const Path& path, std::string_view text);
+void write_text(const Path& path, const std::string& text);
 
 /// The TOML text `fresh`, with each comment of `old` at the key that it had there. Those whose key is gone come last.
 std::string with_comments_of(std::string_view old, std::string_view fresh);

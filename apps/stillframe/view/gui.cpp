@@ -14,6 +14,8 @@ namespace {
 constexpr VkImageLayout drawable = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 /// A dialog takes this long to open and give its text field the keyboard.
 constexpr int frames_to_settle = 4;
+/// And this long to dim what lies behind it.
+constexpr double seconds_to_fade = 0.25;
 
 int held_mods(GLFWwindow* window) {
     const auto either = [&](int left, int right, int mod) {
@@ -94,7 +96,9 @@ Gui& Gui::woken() {
 
 void Gui::listen() {
     const auto wake_up = [](auto... /*event*/) { woken(); };
-    glfwSetCursorPosCallback(window_, wake_up);
+    glfwSetCursorPosCallback(window_, [](GLFWwindow* /*window*/, double x, double y) {
+        woken().pointer_ = {static_cast<float>(x), static_cast<float>(y)};
+    });
     glfwSetCursorEnterCallback(window_, wake_up);
     glfwSetMouseButtonCallback(window_, wake_up);
     glfwSetScrollCallback(window_, wake_up);
@@ -107,8 +111,11 @@ void Gui::listen() {
         glfwRestoreWindow(window);
         woken();
     });
-    glfwSetDropCallback(window_, [](GLFWwindow* /*window*/, int count, const char** paths) {
-        woken().dropped_.assign(paths, paths + count);
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        // During a drag the pointer is another program's, so ImGui does not follow it.
+        Drop& drop = woken().dropped_;
+        drop.paths.assign(paths, paths + count);
+        glfwGetCursorPos(window, &drop.x, nullptr);
     });
     // ImGui passes its events on to the callbacks above. Those below replace its own.
     ImGui_ImplGlfw_InitForVulkan(window_, true);
@@ -175,10 +182,11 @@ void Gui::resize(const host::Swapchain& swapchain) {
 
 void Gui::wake() {
     frames_due_ = frames_to_settle + 1;
+    awake_until_ = glfwGetTime() + seconds_to_fade;
 }
 
 bool Gui::needs_frame() const {
-    return frames_due_ > 0 || !typed_.empty();
+    return frames_due_ > 0 || !typed_.empty() || glfwGetTime() < awake_until_;
 }
 
 Input Gui::begin_frame() {
@@ -190,6 +198,9 @@ Input Gui::begin_frame() {
     const VkExtent2D extent = framebuffers_.front().extent;
     io.DisplaySize = {static_cast<float>(extent.width) / io.DisplayFramebufferScale.x,
                       static_cast<float>(extent.height) / io.DisplayFramebufferScale.y};
+    if (ImGui::IsMousePosValid()) {
+        io.MousePos = {pointer_[0], pointer_[1]};
+    }
     Input input{feed_keyboard(), std::exchange(dropped_, {}), glfwWindowShouldClose(window_) == GLFW_TRUE};
     glfwSetWindowShouldClose(window_, GLFW_FALSE);
     ImGui::NewFrame();

@@ -7,8 +7,8 @@
 #include "files.hpp"
 #include "window.hpp"
 
+#include <array>
 #include <deque>
-#include <optional>
 #include <variant>
 
 namespace view {
@@ -21,11 +21,17 @@ struct Key {
     bool operator==(const Key&) const = default;
 };
 
+struct Drop {
+    std::vector<Path> paths{};
+    /// In points from the window's left edge.
+    double x = 0;
+};
+
 /// What the user did, beyond what the widgets see for themselves.
 struct Input {
     /// While text is being typed, only a key with Ctrl, Enter or Escape.
     Key key{};
-    std::vector<Path> dropped{};
+    Drop dropped{};
     bool wants_to_close = false;
 };
 
@@ -69,8 +75,11 @@ private:
     /// This version of ImGui looks at the keyboard once a frame, so it would miss keys or mix up their order.
     std::deque<std::variant<Key, Character>> typed_;
     int frames_until_next_key_ = 0;
-    std::vector<Path> dropped_;
+    /// As of the last event. ImGui would ask where it is now, which may be far from where a button was let go.
+    std::array<float, 2> pointer_{-1, -1};
+    Drop dropped_;
     int frames_due_ = 0;
+    double awake_until_ = 0;
 };
 
 } // namespace view

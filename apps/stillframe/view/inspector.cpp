@@ -7,7 +7,6 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <limits>
 
@@ -22,11 +21,11 @@ constexpr std::array picture_extensions{".png", ".jpg", ".jpeg", ".webp", ".bmp"
 constexpr ImGuiColorEditFlags color_flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar |
                                             ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions;
 
-/// GLSL has no type for colours, so the name has to tell.
+/// GLSL has no type for colours, so the name or the comment has to tell.
 bool is_color(const Parameter& parameter) {
-    std::string name(parameter.name);
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    const auto is_part = [&](const char* word) { return name.find(word) != std::string::npos; };
+    const auto is_part = [&](const char* word) {
+        return has_part(parameter.name, word) || has_part(parameter.description, word);
+    };
     return parameter.type == ScalarType::real && parameter.components >= 3 &&
            std::ranges::any_of(std::array{"color", "colour", "tint", "rgb", "background", "glow"}, is_part);
 }
@@ -189,13 +188,15 @@ void Inspector::lay_out_parameters() {
     for (const Parameter& parameter : preset.effect->parameters) {
         edit_parameter(preset, parameter);
     }
-    for (const std::string_view texture : preset.effect->textures) {
-        lay_out_texture(std::string(texture));
+    const std::span descriptions = preset.effect->texture_descriptions;
+    for (std::size_t index = 0; index < preset.effect->textures.size(); ++index) {
+        lay_out_texture(std::string(preset.effect->textures[index]),
+                        index < descriptions.size() ? descriptions[index] : "");
     }
     ImGui::PopID();
 }
 
-void Inspector::lay_out_texture(const std::string& name) {
+void Inspector::lay_out_texture(const std::string& name, std::string_view about) {
     stillframe::TextureFiles& textures = document_.draft().sources.textures;
     const Path file = textures.contains(name) ? textures[name] : Path();
     ImGui::PushID(name.c_str());
@@ -203,6 +204,7 @@ void Inspector::lay_out_texture(const std::string& name) {
     if (file_button(file)) {
         ask_for_picture(dialog_, file, [&textures, name](const Path& path) { textures[name] = path; });
     }
+    hint(std::string(about));
     if (!file.empty() && reset_button("Use no picture")) {
         textures.erase(name);
     }

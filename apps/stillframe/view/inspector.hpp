@@ -25,7 +25,7 @@ public:
 
 private:
     void lay_out_parameters();
-    void lay_out_texture(const std::string& name);
+    void lay_out_texture(const std::string& name, std::string_view about);
     void lay_out_end(const char* label, stillframe::End& end, Path& picture);
     void lay_out_picture();
     void lay_out_game();

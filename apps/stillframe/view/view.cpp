@@ -15,8 +15,9 @@ using Clock = std::chrono::steady_clock;
 constexpr VkExtent2D first_size{1280, 800};
 /// Between looks at the files, while nothing moves.
 constexpr double idle_seconds = 0.1;
-/// Between an export's frames, while there is no window to pace them.
+/// Between an export's frames, and between the window's frames that show how far it is.
 constexpr double export_seconds = 0.005;
+constexpr auto progress_interval = std::chrono::milliseconds(200);
 
 class Viewer {
 public:
@@ -36,12 +37,12 @@ public:
             if (editor_.work_in_background()) {
                 gui_.wake();
             }
-            if ((gui_.needs_frame() || editor_.moving()) && ready_swapchain()) {
+            const bool progress_due = editor_.exporting() && Clock::now() > last_frame_ + progress_interval;
+            if ((gui_.needs_frame() || editor_.playing() || progress_due) && ready_swapchain()) {
                 draw_frame();
                 glfwPollEvents();
             } else {
                 glfwWaitEventsTimeout(editor_.exporting() ? export_seconds : idle_seconds);
-                last_frame_ = Clock::now();
             }
         }
     }
@@ -68,12 +69,8 @@ private:
             return;
         }
         const auto now = Clock::now();
-        const bool was_moving = editor_.moving();
         const double elapsed = std::chrono::duration<double>(now - std::exchange(last_frame_, now)).count();
         editor_.lay_out(gui_.begin_frame(), elapsed);
-        if (was_moving && !editor_.moving()) {
-            gui_.wake();
-        }
         stage_.submit(
             [&](VkCommandBuffer commands, stillframe::Work& work) {
                 gui_.clear(commands, *screen);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <initializer_list>
 #include <numbers>
@@ -61,10 +62,11 @@ void apply_theme(float density, float pixels_per_point) {
     paint(palette::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_Border,
                              ImGuiCol_ScrollbarGrab});
     paint(palette::pressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
-    paint(palette::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
-    paint(palette::chosen, {ImGuiCol_Header, ImGuiCol_TextSelectedBg, ImGuiCol_PlotHistogram});
-    // Dimming fades in, which would need frames while nothing else moves.
-    paint(IM_COL32_BLACK_TRANS, {ImGuiCol_ScrollbarBg, ImGuiCol_ModalWindowDimBg});
+    paint(palette::accent, {ImGuiCol_CheckMark});
+    paint(palette::chosen, {ImGuiCol_Header, ImGuiCol_TextSelectedBg, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrab,
+                            ImGuiCol_SliderGrabActive});
+    paint(IM_COL32_BLACK_TRANS, {ImGuiCol_ScrollbarBg});
+    paint(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
 }
 
 float em(float count) {
@@ -120,6 +122,11 @@ std::string shortened(const std::string& text, float width) {
         }
     }
     return shown;
+}
+
+bool has_part(std::string_view name, std::string_view part) {
+    const auto folded = [](unsigned char letter) { return letter == ' ' ? '_' : std::tolower(letter); };
+    return part.empty() || !std::ranges::search(name, part, {}, folded, folded).empty();
 }
 
 bool toggle_button(const char* label, bool on, ImVec2 size) {

@@ -5,6 +5,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 // ImGui leaves these to its users.
 inline ImVec2 operator+(ImVec2 first, ImVec2 second) {
@@ -51,6 +52,8 @@ void hint(const std::string& text);
 void show_problem(const std::string& problem);
 /// Cut at the front to fit `width`, since the end of a path says most.
 std::string shortened(const std::string& text, float width);
+/// In any letter case, and with a space for an underscore.
+bool has_part(std::string_view name, std::string_view part);
 
 /// A button that stands out while it is `on`.
 bool toggle_button(const char* label, bool on, ImVec2 size = {});
