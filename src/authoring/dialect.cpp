@@ -22,7 +22,7 @@ constexpr std::string_view emulated = "texture2D texture2DProj sampler2D gl_Frag
 constexpr std::string_view later_keywords =
     "active buffer centroid coherent common filter flat layout noperspective partition patch precise readonly resource "
     "restrict sample sampler shared smooth subroutine texture1D texture3D textureCube writeonly image1D image2D "
-    "image3D imageCube samplerBuffer samplerShadow textureBuffer texture2DArray subpassInput";
+    "image3D imageCube samplerBuffer samplerShadow textureBuffer texture2DArray subpassInput dmat2 dmat3 dmat4";
 
 /// Also free in WebGL 1, but worth keeping for effects that do not declare their own.
 constexpr std::string_view later_built_ins =
@@ -33,6 +33,7 @@ constexpr std::string_view later_built_ins =
 
 constexpr std::string_view value_types =
     "bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4";
+constexpr std::string_view precisions = "lowp mediump highp";
 constexpr std::string_view other_types = "void sampler2D struct";
 
 Words words_of(std::string_view list) {
@@ -77,27 +78,33 @@ std::string spell(std::string_view word, const Words& renamed) {
     return std::string(renamed.contains(word) ? renamed_prefix : "").append(word);
 }
 
-/// What to write before a token, and after it.
-using Additions = std::map<const Token*, std::pair<std::string, std::string>>;
+/// What to write around a token, and in its place.
+struct Edit {
+    std::string before{};
+    std::optional<std::string> word{};
+    std::string after{};
+};
+
+using Edits = std::map<const Token*, Edit>;
 using Code = std::span<const Token* const>;
 
 /// `code` is `a` or `a[2]`. `type` is empty for a struct.
-void start_at_zero(Code code, std::string_view type, const Words& renamed, Additions& additions) {
+void start_at_zero(Code code, std::string_view type, const Words& renamed, Edits& edits) {
     if (code.size() == 1 && !type.empty()) {
-        additions[code[0]].second = " = " + std::string(type) + "(0)";
+        edits[code[0]].after = " = " + std::string(type) + "(0)";
         return;
     }
     const std::string zero = std::string(zero_prefix).append(code[0]->text);
-    std::string& before = additions[code[0]].first = zero;
+    std::string& before = edits[code[0]].before = zero;
     for (const Token* token : code.subspan(1)) {
         before += spell(token->text, renamed);
     }
     before += ", ";
-    additions[code.back()].second = " = " + zero;
+    edits[code.back()].after = " = " + zero;
 }
 
 /// `code` starts after the type of `float a, b = f(1, 2), c[2];`.
-void note_unset(Code code, std::string_view type, const Words& renamed, Additions& additions) {
+void note_unset(Code code, std::string_view type, const Words& renamed, Edits& edits) {
     int depth = 0;
     for (std::size_t start = 0, end = 0; end < code.size() && code[end]->text != "{" && depth >= 0; ++end) {
         const std::string_view mark = code[end]->text;
@@ -109,7 +116,7 @@ void note_unset(Code code, std::string_view type, const Words& renamed, Addition
         const bool has_value = std::ranges::count(declarator, "=", &Token::text) > 0;
         if (!declarator.empty() && declarator[0]->kind == Token::Kind::word && !has_value &&
             (declarator.size() == 1 || declarator[1]->text == "[")) {
-            start_at_zero(declarator, type, renamed, additions);
+            start_at_zero(declarator, type, renamed, edits);
         }
         if (mark == ";") {
             return;
@@ -118,18 +125,21 @@ void note_unset(Code code, std::string_view type, const Words& renamed, Addition
     }
 }
 
-/// WebGL starts variables at zero and SPIR-V does not.
-Additions find_unset(std::span<const Token> tokens, const Words& renamed) {
-    const Words precisions = words_of("lowp mediump highp");
+/// Without comments, directives and precisions.
+std::vector<const Token*> code_of(std::span<const Token> tokens) {
+    const Words skipped = words_of(precisions);
     std::vector<const Token*> code;
     for (const Token& token : tokens) {
-        if (token.kind != Token::Kind::comment && !token.in_directive && !precisions.contains(token.text)) {
+        if (token.kind != Token::Kind::comment && !token.in_directive && !skipped.contains(token.text)) {
             code.push_back(&token);
         }
     }
+    return code;
+}
+
+/// WebGL starts variables at zero and SPIR-V does not.
+void zero_unset_variables(Code code, const Words& types, const Words& renamed, Edits& edits) {
     const Words built_in = words_of(value_types);
-    const Words types = variable_types(tokens);
-    Additions additions;
     bool in_struct = false;
     for (std::size_t i = 0; i < code.size(); ++i) {
         const std::string_view word = code[i]->text;
@@ -139,10 +149,50 @@ Additions find_unset(std::span<const Token> tokens, const Words& renamed) {
         const bool starts_statement =
             before == ";" || before == "{" || before == "}" || (i >= 2 && code[i - 2]->text == "for");
         if (ends_struct || (starts_statement && !in_struct && types.contains(word))) {
-            note_unset(std::span(code).subspan(i + 1), built_in.contains(word) ? word : "", renamed, additions);
+            note_unset(code.subspan(i + 1), built_in.contains(word) ? word : "", renamed, edits);
         }
     }
-    return additions;
+}
+
+/// WebGL 1 has these only for floats, so effects define them for ints, which glslang refuses as they are now built in.
+/// Such a definition gets another name, and its callers get the built-in.
+void set_aside_integer_functions(Code code, Edits& edits) {
+    const std::map<std::string_view, std::ptrdiff_t> arities{
+        {"abs", 1}, {"sign", 1}, {"min", 2}, {"max", 2}, {"clamp", 3}};
+    const Words integers = words_of("int ivec2 ivec3 ivec4");
+    const Words types = words_of(value_types);
+    for (std::size_t i = 0; i + 2 < code.size(); ++i) {
+        const std::string_view result = code[i]->text;
+        const auto arity = arities.find(code[i + 1]->text);
+        if (!integers.contains(result) || arity == arities.end() || code[i + 2]->text != "(") {
+            continue;
+        }
+        std::vector<std::string_view> arguments;
+        for (std::size_t at = i + 3; at < code.size() && code[at]->text != ")"; ++at) {
+            if (types.contains(code[at]->text)) {
+                arguments.push_back(code[at]->text);
+            }
+        }
+        if (std::ssize(arguments) == arity->second && arguments[0] == result &&
+            std::ranges::all_of(arguments, [&](std::string_view type) { return type == result || type == "int"; })) {
+            edits[code[i + 1]].word = std::string(renamed_prefix).append(arity->first);
+        }
+    }
+}
+
+/// A sampler2D becomes a struct, which can have no precision.
+void drop_sampler_precisions(std::span<const Token> tokens, Edits& edits) {
+    const Words qualifiers = words_of(precisions);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (!qualifiers.contains(tokens[i].text) || tokens[i + 1].text != "sampler2D") {
+            continue;
+        }
+        if (i > 0 && tokens[i - 1].text == "precision") {
+            edits[&tokens[i + 1]].word = "int";
+        } else {
+            edits[&tokens[i]].word = "";
+        }
+    }
 }
 
 std::string make_preamble(std::span<const Uniform> textures, const Words& renamed) {
@@ -170,7 +220,11 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
             return &token >= &declaration.front() && &token <= &declaration.back();
         });
     };
-    const Additions additions = find_unset(tokens, renamed);
+    const std::vector<const Token*> code = code_of(tokens);
+    Edits edits;
+    zero_unset_variables(code, variable_types(tokens), renamed, edits);
+    set_aside_integer_functions(code, edits);
+    drop_sampler_precisions(tokens, edits);
     std::string body;
     int line = 1;
     const Token* previous = nullptr;
@@ -186,9 +240,9 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
         if (previous != nullptr && std::to_address(previous->text.end()) != std::to_address(token.text.begin())) {
             body += ' ';
         }
-        const auto added = additions.find(&token);
-        const std::string word = spell(token.text, renamed);
-        body += added == additions.end() ? word : added->second.first + word + added->second.second;
+        const auto found = edits.find(&token);
+        const Edit edit = found != edits.end() ? found->second : Edit{};
+        body.append(edit.before).append(edit.word.value_or(spell(token.text, renamed))).append(edit.after);
         previous = &token;
     }
     return body + '\n';
