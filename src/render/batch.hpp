@@ -1,6 +1,7 @@
 #pragma once
 
 #include "play/run_link.hpp"
+#include "render/pipelines.hpp"
 #include "render/read_plan.hpp"
 #include "render/read_state.hpp"
 #include "render/still_state.hpp"
@@ -46,6 +47,12 @@ struct Batch {
         }
     }
 
+    void hold(const SharedPipeline& pipeline) {
+        if (pipeline && std::ranges::find(pipelines, pipeline) == pipelines.end()) {
+            pipelines.push_back(pipeline);
+        }
+    }
+
     std::unique_ptr<Recording> recording;
     bool recorded = false;
     bool open = false;
@@ -55,6 +62,7 @@ struct Batch {
 
     std::vector<SharedRead> reads;
     std::vector<SharedStill> held;
+    std::vector<SharedPipeline> pipelines;
     std::vector<Answer> answers;
     /// Working space for the group that is being accepted.
     std::vector<Admission> admissions;

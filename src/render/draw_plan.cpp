@@ -167,19 +167,20 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
             draw.uniforms.opaque[i] = texture->image.opaque ? 1 : 0;
         }
     }
-    const auto pipeline = pipeline_for(*arguments.effect, variant, ends, target.rect.size());
+    const auto pipeline = pipeline_for(arguments.effect, variant, ends, target.rect.size());
     if (!pipeline) {
         return pipeline.error();
     }
-    draw.pipeline = *pipeline;
+    draw.pipeline = pipeline->get();
+    pipelines_[operation_count_] = *pipeline;
     add(draw);
     return {};
 }
 
 /// The general pipeline stands in for a shortcut that has not been compiled, as after a resize, so warming up makes
 /// both.
-Result<const Pipeline*> DrawPlan::pipeline_for(const CompiledEffect& effect, const DrawVariant& general,
-                                               const std::array<Picture, 2>& ends, Size target) {
+Result<SharedPipeline> DrawPlan::pipeline_for(const Effect& effect, const DrawVariant& general,
+                                              const std::array<Picture, 2>& ends, Size target) {
     Pipelines& pipelines = resources_.pipelines;
     DrawVariant shortcut = general;
     shortcut.from_shape = shape_of(ends[0], target);
@@ -195,6 +196,9 @@ Result<const Pipeline*> DrawPlan::pipeline_for(const CompiledEffect& effect, con
 Status DrawPlan::record() {
     for (std::size_t i = 0; i < held_count_; ++i) {
         batch_->hold(held_[i]);
+    }
+    for (const SharedPipeline& pipeline : pipelines_) {
+        batch_->hold(pipeline);
     }
     for (const auto& operation : operations_) {
         Status recorded;

@@ -58,8 +58,8 @@ private:
 
     Status add_draw(const play::Arguments& arguments, const DrawVariant& variant, float progress,
                     const std::array<Picture, 2>& ends, const Image& target);
-    Result<const Pipeline*> pipeline_for(const CompiledEffect& effect, const DrawVariant& general,
-                                         const std::array<Picture, 2>& ends, Size target);
+    Result<SharedPipeline> pipeline_for(const Effect& effect, const DrawVariant& general,
+                                        const std::array<Picture, 2>& ends, Size target);
     void add(const auto& operation) { operations_[operation_count_++] = operation; }
     void hold(const SharedStill& still) { held_[held_count_++] = still; }
 
@@ -68,6 +68,7 @@ private:
     bool skips_shortcuts_ = false;
     /// The longest plan is a blur: a scratch copy, a reduction and two passes.
     std::array<std::variant<std::monostate, Snapshot, Draw>, 4> operations_;
+    std::array<SharedPipeline, 4> pipelines_;
     std::size_t operation_count_ = 0;
     std::array<SharedStill, 6 + max_effect_textures> held_;
     std::size_t held_count_ = 0;

@@ -1,48 +1,58 @@
 #include "render/pipelines.hpp"
 
-#include <algorithm>
-
 namespace stillframe::render {
 
-Pipelines::Entry& Pipelines::entry_for(const Key& key) {
-    const std::lock_guard lock(mutex_);
-    if (const auto found = std::ranges::find(entries_, key, &Entry::key); found != entries_.end()) {
-        return *found;
+std::shared_ptr<Pipelines::Entry> Pipelines::find(const Key& key, const Effect& owner) {
+    for (const auto& entry : entries_) {
+        if (entry->key == key) {
+            // The same code may have been compiled again.
+            entry->owner = owner;
+            entry->has_owner = entry->has_owner && owner.use_count() > 0;
+            return entry;
+        }
     }
-    Entry& entry = entries_.emplace_back();
-    entry.key = key;
-    return entry;
+    return nullptr;
 }
 
 template <class... Recipe>
-Result<const Pipeline*> Pipelines::compile_once(const Key& key, const Recipe&... recipe) {
-    Entry& entry = entry_for(key);
-    if (!entry.ready) {
-        const std::lock_guard lock(entry.compiling);
-        if (!entry.ready) {
+Result<SharedPipeline> Pipelines::compile_once(const Key& key, const Effect& owner, const Recipe&... recipe) {
+    std::unique_lock lock(mutex_);
+    auto entry = find(key, owner);
+    if (!entry) {
+        // Reloading a shader on each save would otherwise pile them up.
+        std::erase_if(entries_, [](const auto& old) { return old->has_owner && old->owner.expired(); });
+        entry = entries_.emplace_back(std::make_shared<Entry>());
+        entry->key = key;
+        entry->owner = owner;
+        entry->has_owner = owner.use_count() > 0;
+    }
+    lock.unlock();
+    if (!entry->ready) {
+        const std::lock_guard compiling(entry->compiling);
+        if (!entry->ready) {
             auto pipeline = backend_.make_pipeline(recipe...);
             if (!pipeline) {
                 return pipeline.error();
             }
-            entry.pipeline = std::move(*pipeline);
-            entry.ready = true;
+            entry->pipeline = std::move(*pipeline);
+            entry->ready = true;
         }
     }
-    return entry.pipeline.get();
+    return SharedPipeline(entry, entry->pipeline.get());
 }
 
-Result<const Pipeline*> Pipelines::get(const CompiledEffect& effect, const DrawVariant& variant) {
-    return compile_once(std::pair(effect.hash, variant), effect, variant);
+Result<SharedPipeline> Pipelines::get(const Effect& effect, const DrawVariant& variant) {
+    return compile_once(std::pair(effect->hash, variant), effect, *effect, variant);
 }
 
-Result<const Pipeline*> Pipelines::get(const Conversion& conversion) {
-    return compile_once(conversion, conversion);
+Result<SharedPipeline> Pipelines::get(const Conversion& conversion) {
+    return compile_once(conversion, nullptr, conversion);
 }
 
-bool Pipelines::has(const CompiledEffect& effect, const DrawVariant& variant) {
+bool Pipelines::has(const Effect& effect, const DrawVariant& variant) {
     const std::lock_guard lock(mutex_);
-    const auto found = std::ranges::find(entries_, Key(std::pair(effect.hash, variant)), &Entry::key);
-    return found != entries_.end() && found->ready;
+    const auto entry = find(std::pair(effect->hash, variant), effect);
+    return entry && entry->ready;
 }
 
 } // namespace stillframe::render

@@ -3,22 +3,26 @@
 #include "render/seam.hpp"
 
 #include <atomic>
-#include <deque>
 #include <mutex>
 #include <variant>
+#include <vector>
 
 namespace stillframe::render {
 
-/// Makes each pipeline once. Any thread; compiling one does not hold up those who want another.
+/// A batch that draws with a pipeline holds it, since its effect may be gone before the GPU has finished.
+using SharedPipeline = std::shared_ptr<const Pipeline>;
+
+/// Makes each pipeline once, and keeps it for as long as its effect lives.
+/// Any thread; compiling one does not hold up those who want another.
 class Pipelines {
 public:
     explicit Pipelines(Backend& backend) : backend_(backend) {}
 
     /// These block if the pipeline must be compiled.
-    Result<const Pipeline*> get(const CompiledEffect& effect, const DrawVariant& variant);
-    Result<const Pipeline*> get(const Conversion& conversion);
+    Result<SharedPipeline> get(const Effect& effect, const DrawVariant& variant);
+    Result<SharedPipeline> get(const Conversion& conversion);
 
-    bool has(const CompiledEffect& effect, const DrawVariant& variant);
+    bool has(const Effect& effect, const DrawVariant& variant);
 
     void close() { entries_.clear(); }
 
@@ -27,18 +31,21 @@ private:
 
     struct Entry {
         Key key;
+        /// Built-in effects and conversions have no owner, and stay for good.
+        bool has_owner = false;
+        std::weak_ptr<const void> owner;
         std::mutex compiling;
         std::unique_ptr<Pipeline> pipeline;
         std::atomic<bool> ready = false;
     };
 
-    Entry& entry_for(const Key& key);
+    std::shared_ptr<Entry> find(const Key& key, const Effect& owner);
     template <class... Recipe>
-    Result<const Pipeline*> compile_once(const Key& key, const Recipe&... recipe);
+    Result<SharedPipeline> compile_once(const Key& key, const Effect& owner, const Recipe&... recipe);
 
     Backend& backend_;
     std::mutex mutex_;
-    std::deque<Entry> entries_;
+    std::vector<std::shared_ptr<Entry>> entries_;
 };
 
 } // namespace stillframe::render

@@ -72,6 +72,7 @@ Status Pump::reserve_batch(std::uint32_t operations) {
     Batch& batch = **taken;
     batch.reads.reserve(operations);
     batch.held.reserve(operations);
+    batch.pipelines.reserve(operations);
     batch.answers.reserve(works_in_flight_);
     batch.admissions.reserve(std::min(operations, largest_reserved_group));
     Status reserved = batch.recording->reserve(operations);
@@ -120,6 +121,7 @@ void Pump::recycle(Batch& batch) {
     batch.recording->reset();
     batch.reads.clear();
     batch.held.clear();
+    batch.pipelines.clear();
     batch.answers.clear();
     batch.leftovers.clear();
     batch.direct_bytes = batch.read_memory = 0;
@@ -379,6 +381,7 @@ void Pump::close() {
     for (const auto& batch : batches_) {
         batch->reads.clear();
         batch->held.clear();
+        batch->pipelines.clear();
         batch->leftovers.clear();
     }
     in_flight_count_ = 0;

@@ -57,7 +57,7 @@ Status Reader::plan(Admission& admission, const ReadRequest& request) {
         if (!pipeline) {
             return pipeline;
         }
-        admission.pipelines[i] = *pipeline;
+        admission.pipelines[i] = pipeline->get();
     }
     return {};
 }

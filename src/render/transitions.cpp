@@ -93,14 +93,14 @@ bool Transitions::compile_in_background(const std::shared_ptr<play::RunLink>& ru
     };
     const DrawVariant variant =
         DrawPlan::variant_for(sampled(moment.look.from), sampled(moment.look.to), moment.target);
-    if (resources_.pipelines.has(*moment.look.arguments.effect, variant)) {
+    if (resources_.pipelines.has(moment.look.arguments.effect, variant)) {
         return false;
     }
     if (!run->begin_compiling()) {
         return run->compiling();
     }
     resources_.compiler.post([this, run, variant] {
-        if (const auto pipeline = resources_.pipelines.get(*run->look().arguments.effect, variant); !pipeline) {
+        if (const auto pipeline = resources_.pipelines.get(run->look().arguments.effect, variant); !pipeline) {
             run->fail(pipeline.error());
         }
         run->end_compiling();

@@ -280,6 +280,19 @@ TEST_F(Scheduling, WarmUpsAddUpAndDoNotPileUpOverResizes) {
     EXPECT_LE(gpu.counters().still_memory, 3 * screen_bytes);
 }
 
+TEST_F(Scheduling, ThePipelinesOfDiscardedEffectsDoNotPileUp) {
+    FakeGpu gpu(device);
+    int settled = 0;
+    for (std::uint64_t version = 1; version < 20; ++version) {
+        const auto reloaded = std::make_shared<sf::CompiledEffect>(sf::CompiledEffect{.name = "mine", .hash = version});
+        FakeWork work = gpu.record();
+        ASSERT_TRUE(work.draw({.effect = reloaded, .progress = 0.5F}, picture()));
+        work.submitted();
+        settled = version == 2 ? device.live_resources.load() : settled;
+    }
+    EXPECT_EQ(device.live_resources, settled);
+}
+
 TEST_F(Scheduling, SizesThatTakeTurnsInOneViewStopAllocating) {
     FakeGpu gpu(device);
     const std::array images{picture(), FakeImage{{200, 200}}, FakeImage{{180, 200}}, FakeImage{{32, 32}}};
