@@ -64,8 +64,9 @@ Status add_parameters(std::span<const authoring::Member> members, const authorin
             owned.parameters.push_back({owned.keep(member.name), member.type, member.components, member.offset});
         }
         const std::span parts = std::span(owned.parameters).subspan(first);
+        const std::optional<std::string_view> text = uniform->default_text;
         const std::optional<std::string_view> words =
-            uniform->default_text ? authoring::read_default(*uniform->default_text, uniform->type_name, parts) : "";
+            text ? authoring::read_default(*text, uniform->type_name, parts) : "";
         if (!words) {
             return base::make_error(ErrorCode::shader, file, ":", uniform->line, ": the default of '", name,
                                     "' is not a literal of type ", uniform->type_name);

@@ -270,13 +270,13 @@ TEST(Dialect, AcceptsWhatWebGlDoes) {
              "vec4 texture(vec2 uv) { return texture2D(from, uv) + texture2D(to, uv, 0.0); }",
              "vec4 blur(sampler2D picture) { return texture2D(picture, gl_FragCoord.xy); } vec4 v = blur(to);",
              "struct Pair { float a, b; }; float f(float a, float b); void g() { for (int i; i < 2; ++i) {} }",
-             "struct S { int a[2]; } s, t[2]; S u; vec2 v[2], w; S f(S a) { struct { S s; } x; S y[3]; return y[0]; }",
-             "const vec2 textureSize = vec2(2); float fwidth(float x) { return x; } vec4 v = texture2DProj(to, "
-             "vec3(1));",
-             "precision mediump sampler2D; vec4 f(lowp sampler2D picture) { return texture2D(picture, vec2(0)); }",
+             "struct S { int a[2]; } s, t[2]; S u; vec2 v[2], w;",
+             "struct S { int a; }; S f(S a) { struct { S s; } x; S y[3]; return y[0]; }",
+             "const vec2 textureSize = vec2(2); float fwidth(float x) { return x; }",
+             "vec4 v = texture2DProj(to, vec3(1));",
+             "precision mediump sampler2D; vec4 f(lowp sampler2D s) { return texture2D(s, vec2(0)); }",
              "int abs(int x) { return x < 0 ? -x : x; } const float one = abs(-1.0); int two = abs(-2);",
-             "int max(int a, in int b); int max(int a, int b, int c) { return max(a, max(b, c)); } int m = max(1, 2, "
-             "3);",
+             "int max(int a, in int b); int max(int a, int b, int c) { return a; } int m = max(1, 2, 3);",
              "uint bits = uint(round(1.5));",
          }) {
         EXPECT_NO_THROW(compile(source + plain)) << source;

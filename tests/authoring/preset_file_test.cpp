@@ -236,7 +236,7 @@ TEST(Mistakes, GetTheirFileLineAndCause) {
              {"to = '#12345'", "a colour is"},
              {"to = [255, 128, 0]", "from 0 to 1"},
              {"to = [1e60, 0, 0]", "32 bits"},
-             {"to = \"art\\new.png\"", "write / between folders"},
+             {R"(to = "art\new.png")", "write / between folders"},
              {"from = 'live'\ncapture_on_start = true", "neither end"},
              {"from = 'frozen'\ncapture_on_start = false", "an end is \"frozen\""},
              {"fit = 'strech'", "did you mean 'stretch'?"},
