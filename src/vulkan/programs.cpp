@@ -185,7 +185,14 @@ Status Programs::build(Pipeline& pipeline, const render::Conversion& conversion)
         !created) {
         return created;
     }
-    const Constants constants(std::bit_cast<std::array<std::uint32_t, sizeof(conversion) / 4>>(conversion));
+    // A filtered pixel is work enough for one invocation.
+    pipeline.rows_each = conversion.scaling > render::Conversion::Scaling::nearest ? 1 : 8;
+    struct Words {
+        render::Conversion conversion;
+        std::uint32_t rows_each;
+    };
+    static_assert(sizeof(Words) == 16 * sizeof(std::uint32_t), "kRowsEach is constant 15");
+    const Constants constants(std::bit_cast<std::array<std::uint32_t, 16>>(Words{conversion, pipeline.rows_each}));
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                            .stage = stage_of(VK_SHADER_STAGE_COMPUTE_BIT, module, constants.info()),
                                            .layout = pack_layout_.pipeline.get()};

@@ -16,6 +16,7 @@ inline constexpr VkExtent2D pack_group{32, 4};
 struct Pipeline final : render::Pipeline {
     Owned<VkRenderPass> render_pass; ///< Null for a pack.
     Owned<VkPipeline> handle;
+    std::uint32_t rows_each = 1; ///< How many rows one invocation of a pack writes.
 };
 
 struct Layout {

@@ -185,14 +185,14 @@ Status Recording::dispatch(const render::PackPass& pass, VkImageView source, con
     device_.vkUpdateDescriptorSets(device_.host.device, writes.size(), writes.data(), 0, nullptr);
 
     const auto groups = [](std::int32_t items, std::uint32_t per_group) { return (items + per_group - 1) / per_group; };
-    device_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE,
-                              static_cast<const Pipeline*>(pass.pipeline)->handle.get());
+    const auto& pipeline = static_cast<const Pipeline&>(*pass.pipeline);
+    device_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
     device_.vkCmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, layout.pipeline.get(), 0, 1, &*set, 0,
                                     nullptr);
     device_.vkCmdPushConstants(commands_, layout.pipeline.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(pass.uniforms),
                                &pass.uniforms);
     device_.vkCmdDispatch(commands_, groups(pass.uniforms.grid[0], pack_group.width),
-                          groups(pass.uniforms.grid[1], pack_group.height), 1);
+                          groups(pass.uniforms.grid[1], pack_group.height * pipeline.rows_each), 1);
     return {};
 }
 

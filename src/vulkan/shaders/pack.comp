@@ -19,13 +19,22 @@ layout(constant_id = 10) const int kScaling = 0;
 layout(constant_id = 11) const int kDepth = 0;
 layout(constant_id = 12) const int kSamples = 1;
 
-layout(push_constant) uniform Job {
+// Sharing its start-up over several rows halves the time of an invocation on a software driver.
+layout(constant_id = 15) const int kRowsEach = 1;
+
+struct Job {
     ivec4 source;
     ivec4 result;
     ivec4 grid;
     ivec4 rows;
     vec4 depth;
-} job;
+};
+
+layout(push_constant) uniform Pushed {
+    Job pushed;
+};
+
+Job job = pushed;
 
 #if MULTISAMPLED && INTEGER
 layout(binding = 0) uniform usampler2DMS source;
@@ -53,9 +62,11 @@ uint fetchInteger(ivec2 texel) {
 #include "render/shaders/pack.glsl"
 
 void main() {
-    ivec2 place = ivec2(gl_GlobalInvocationID.xy);
-    ivec2 position = ivec2(place.x, place.y + job.grid.z);
-    if (all(lessThan(place, job.grid.xy)) && position.y * job.grid.x + position.x < job.rows.y) {
-        words[job.grid.w + place.y * job.grid.x + place.x] = packedWord(position);
+    ivec2 place = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, kRowsEach);
+    for (int i = 0; i < kRowsEach; ++i, ++place.y) {
+        ivec2 position = ivec2(place.x, place.y + job.grid.z);
+        if (all(lessThan(place, job.grid.xy)) && position.y * job.grid.x + position.x < job.rows.y) {
+            words[job.grid.w + place.y * job.grid.x + place.x] = packedWord(position);
+        }
     }
 }
