@@ -97,7 +97,12 @@ void write_arrays(std::ostream& out, const CompiledEffect& effect) {
     for (std::size_t i = 0; i < effect.spirv.size(); ++i) {
         out << (i % words_per_line == 0 ? "\n    " : " ") << effect.spirv[i] << "u,";
     }
-    out << "\n};\n\n";
+    // As numbers, since compilers limit the length of a string.
+    out << "\n};\nconstexpr char " << identifier(effect) << "_glsl[] = {";
+    for (std::size_t i = 0; i < effect.glsl.size(); ++i) {
+        out << (i % 32 == 0 ? "\n    " : "") << int{effect.glsl[i]} << ',';
+    }
+    out << "0};\n\n";
 }
 
 std::string make_source(std::string_view space, const std::string& base_name, std::span<const Effect> effects) {
@@ -115,7 +120,7 @@ std::string make_source(std::string_view space, const std::string& base_name, st
         const std::string name = identifier(*effect);
         out << "    {" << literal(effect->name) << ", " << effect->hash << "ull, " << name << "_parameters, " << name
             << "_spirv, " << name << "_textures, " << name << "_texture_descriptions, " << literal(effect->description)
-            << "},\n";
+            << ", {" << name << "_glsl, " << effect->glsl.size() << "}},\n";
     }
     out << "};\n\n}\n}\n\n";
     for (std::size_t i = 0; i < effects.size(); ++i) {

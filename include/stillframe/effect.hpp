@@ -42,6 +42,8 @@ struct CompiledEffect {
     std::span<const std::string_view> texture_descriptions{};
     /// The first paragraph of the comment that opens the file, without lines such as `Author:` and `License:`.
     std::string_view description{};
+    /// GLSL ES 3.00 without its first line, which is also GLSL 3.30. Empty unless the OpenGL back end is built.
+    std::string_view glsl{};
 };
 
 /// Immutable, and safe to share between threads.

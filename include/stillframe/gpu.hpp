@@ -83,8 +83,8 @@ public:
     Status warm_up(const Preset& preset, ImageRef screen);
     Status warm_up(const Preset& preset, ImageRef source, ImageRef target);
 
-    /// Warms up for each of `presets` on a worker thread, and returns at once. Unless this call fails, `on_ready` fires
-    /// once, with the first failure if there was one, where the callbacks of reads fire.
+    /// Warms up for each of `presets` on a worker thread, and returns at once; on OpenGL, it does so here. Unless this
+    /// call fails, `on_ready` fires once, with the first failure if there was one, where the callbacks of reads fire.
     Status preload(std::vector<Preset> presets, ImageRef screen, Callback<void(const Status&)> on_ready = {});
 
     /// Prepares `count` stills of images like `screen`, and the drawing of them back onto it.

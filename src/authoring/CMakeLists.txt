@@ -16,12 +16,18 @@ add_custom_command(
     VERBATIM)
 
 # A target of its own, because stillframe::play needs it at build time and preset files need stillframe::play.
-stillframe_library(compiler comments.cpp compile_effect.cpp defaults.cpp dialect.cpp glslang.cpp text_file.cpp
+stillframe_library(compiler comments.cpp compile_effect.cpp defaults.cpp dialect.cpp glsl.cpp glslang.cpp text_file.cpp
                    spirv.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
 # glslang is built without RTTI, so a class that derives from one of its own has to be too.
 set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
 target_link_libraries(stillframe_compiler PRIVATE glslang::glslang glslang::SPIRV
                                                   glslang::glslang-default-resource-limits)
+target_compile_definitions(stillframe_compiler PRIVATE STILLFRAME_OPENGL=$<BOOL:${STILLFRAME_OPENGL}>)
+if(STILLFRAME_OPENGL)
+    find_package(spirv_cross_core CONFIG REQUIRED)
+    find_package(spirv_cross_glsl CONFIG REQUIRED)
+    target_link_libraries(stillframe_compiler PRIVATE spirv-cross-glsl)
+endif()
 
 option(STILLFRAME_AUTHORING "Build preset files and the loading of effects at run time" ${PROJECT_IS_TOP_LEVEL})
 if(STILLFRAME_AUTHORING OR STILLFRAME_APPS OR STILLFRAME_TESTS)

@@ -2,6 +2,7 @@
 
 #include "authoring/comments.hpp"
 #include "authoring/defaults.hpp"
+#include "authoring/glsl.hpp"
 #include "authoring/glslang.hpp"
 #include "authoring/text_file.hpp"
 #include "base/text.hpp"
@@ -124,7 +125,8 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
                      .spirv = owned->spirv,
                      .textures = owned->textures,
                      .texture_descriptions = owned->texture_descriptions,
-                     .description = owned->keep(authoring::describe_effect(tokens))};
+                     .description = owned->keep(authoring::describe_effect(tokens)),
+                     .glsl = owned->keep(authoring::to_glsl(owned->spirv))};
     return Effect(owned, &owned->effect);
 }
 

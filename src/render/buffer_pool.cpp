@@ -137,7 +137,8 @@ Slab* BufferPool::add_slab(Memory memory, std::uint64_t bytes) {
 
     // Under a tight cap, spare blocks would crowd out the other half of a staged read.
     const std::uint64_t spare_bytes = std::min(shared_slab_bytes, (cap_ - figures_.bytes) / 16);
-    const std::uint64_t count = bytes <= largest_shared_block ? std::max<std::uint64_t>(spare_bytes / bytes, 1) : 1;
+    const bool shared = bytes <= largest_shared_block && !backend_.capabilities().maps_whole_buffers;
+    const std::uint64_t count = shared ? std::max<std::uint64_t>(spare_bytes / bytes, 1) : 1;
     Slab& slab = slabs_.emplace_back();
     slab.memory = memory;
     slab.block_bytes = bytes;

@@ -34,7 +34,11 @@ GpuOptions with_defaults(GpuOptions options, const Capabilities& device) {
 Context::Context(std::unique_ptr<Backend> backend, GpuOptions options)
     : options_(with_defaults(std::move(options), backend->capabilities())), resources_(std::move(backend), options_),
       scheduler_(options_.frame_budget, resources_.worker), pump_(resources_, scheduler_, options_.works_in_flight),
-      compositor_(resources_), transitions_(resources_), reader_(resources_, scheduler_, pump_, options_) {}
+      compositor_(resources_), transitions_(resources_), reader_(resources_, scheduler_, pump_, options_) {
+    if (resources_.backend->capabilities().one_thread) {
+        resources_.compiler.finish(); // Its jobs then run where they are posted.
+    }
+}
 
 double Context::seconds() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - attached_).count();

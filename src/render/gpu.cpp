@@ -115,8 +115,7 @@ Result<PixelLayout> Gpu::layout_of(const Source& source, const ReadRequest& requ
             render::usable_still(*std::get_if<Still>(&source), context_->resources().surfaces, nullptr, "source");
         image = still ? Result<Image>((*still)->image) : still.error();
     }
-    const auto plan =
-        image ? render::plan_read(*image, request, context_->resources().backend->capabilities()) : image.error();
+    const auto plan = image ? render::plan_read(*image, request, *context_->resources().backend) : image.error();
     return plan ? Result<PixelLayout>(plan->layout) : plan.error();
 }
 

@@ -254,7 +254,7 @@ bool Pump::submits_elsewhere() const {
 }
 
 Status Pump::poll() {
-    if (idle()) {
+    if (idle() || (device_.one_thread && submits_elsewhere())) {
         return health();
     }
     Status status;

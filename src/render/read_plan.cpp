@@ -136,16 +136,20 @@ void add_planes(ReadPlan& plan, Conversion conversion, const Projection& camera,
 
 } // namespace
 
-Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Capabilities& device) {
+Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Backend& backend) {
+    const Capabilities& device = backend.capabilities();
     const auto delivery = choose_delivery(source, request, device);
     if (!delivery) {
         return delivery.error();
     }
+    if (delivery->aspect == Aspect::stencil && !device.reads_stencil) {
+        return Error::fixed(ErrorCode::unsupported, "output stencil cannot be made with this graphics API");
+    }
     ReadPlan plan{.layout = delivery->layout, .aspect = delivery->aspect, .flip = request.flip};
     const bool scaled = delivery->size != source.rect.size();
     const bool rows_in_order = request.flip == (source.origin == Origin::bottom_left);
-    if (source.usage.copy && source.samples == 1 && !scaled && rows_in_order &&
-        changes_nothing(source, request, plan)) {
+    if (source.usage.copy && backend.support(source.format).copy_rows && source.samples == 1 && !scaled &&
+        rows_in_order && changes_nothing(source, request, plan)) {
         return plan;
     }
     plan.needs_scratch = !source.usage.sample;

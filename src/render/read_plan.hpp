@@ -28,7 +28,7 @@ struct ReadPlan {
 };
 
 /// Refuses what `choose_delivery` does, and a source without the usage that the read needs.
-Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Capabilities& device);
+Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Backend& backend);
 
 /// Cuts a plane into passes that each fit the device.
 class PackBands {

@@ -36,7 +36,7 @@ Error beyond_cap(std::uint64_t needed, std::uint64_t cap) {
 
 Status Reader::plan(Admission& admission, const ReadRequest& request) {
     const Capabilities& device = resources_.backend->capabilities();
-    auto planned = plan_read(admission.source, request, device);
+    auto planned = plan_read(admission.source, request, *resources_.backend);
     if (!planned) {
         return planned;
     }
@@ -104,7 +104,8 @@ Status Reader::take_memory(std::span<Admission> admissions, bool warming) {
         for (Admission& admission : admissions) {
             auto snapshot = admission.direct ? Block() : resources_.buffers->take(Memory::device, admission.bytes);
             // Pinning CPU memory is slow, and a staged read does not need it until its first slice.
-            base::Worker* worker = admission.direct || warming ? nullptr : &resources_.worker;
+            const bool here = admission.direct || warming || resources_.backend->capabilities().one_thread;
+            base::Worker* worker = here ? nullptr : &resources_.worker;
             auto memory =
                 snapshot ? resources_.buffers->take(Memory::readback, admission.bytes, worker) : snapshot.error();
             if (!memory) {

@@ -175,6 +175,7 @@ struct FormatSupport {
     bool sample = false;
     bool filter = false;
     bool draw = false;
+    bool copy_rows = true; ///< Whether Recording::copy_rows takes it.
 };
 
 struct Capabilities {
@@ -185,13 +186,18 @@ struct Capabilities {
     bool transfer_queue = false;
     /// Whether our submits are safe on any thread, and not just on the one that submits the host's frames.
     bool queues_locked = false;
+    /// Whether the API may be called only on the thread that records and submits, and so never by a worker.
+    bool one_thread = false;
+    /// Whether the GPU cannot use any of a buffer while a part of it is mapped.
+    bool maps_whole_buffers = false;
+    bool reads_stencil = true;
     /// The API's own names for the usages, for messages.
     const char* sample_usage = "";
     const char* copy_usage = "";
     const char* draw_usage = "";
 };
 
-/// Any thread.
+/// Any thread, unless Capabilities::one_thread.
 class Backend : public Resource {
 public:
     virtual const Capabilities& capabilities() const = 0;
@@ -208,5 +214,11 @@ public:
     virtual Result<std::unique_ptr<Recording>> make_recording() = 0;
     virtual Result<std::unique_ptr<Download>> make_download() = 0;
 };
+
+/// For back ends. Gives `object` as its seam type, if `created` went well.
+template <class Seam, class Object>
+Result<std::unique_ptr<Seam>> if_created(const Status& created, std::unique_ptr<Object>& object) {
+    return created ? Result<std::unique_ptr<Seam>>(std::move(object)) : created.error();
+}
 
 } // namespace stillframe::render

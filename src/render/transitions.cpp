@@ -93,7 +93,8 @@ bool Transitions::compile_in_background(const std::shared_ptr<play::RunLink>& ru
     };
     const DrawVariant variant =
         DrawPlan::variant_for(sampled(moment.look.from), sampled(moment.look.to), moment.target);
-    if (resources_.pipelines.has(moment.look.arguments.effect, variant)) {
+    if (resources_.backend->capabilities().one_thread ||
+        resources_.pipelines.has(moment.look.arguments.effect, variant)) {
         return false;
     }
     if (!run->begin_compiling()) {

@@ -16,12 +16,6 @@ using base::make_error;
 /// Keeps each dispatch short, and its group counts within what every device allows.
 constexpr std::uint64_t largest_pack = 64ULL << 20;
 
-/// Gives `object` as its seam type, if `created` went well.
-template <class Seam, class Object>
-Result<std::unique_ptr<Seam>> if_created(const Status& created, std::unique_ptr<Object>& object) {
-    return created ? Result<std::unique_ptr<Seam>>(std::move(object)) : created.error();
-}
-
 Error unsupported_format(VkFormat format, const char* argument) {
     std::string known;
     for (const auto& pair : image_formats()) {
@@ -130,33 +124,33 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
 
 Result<std::unique_ptr<render::Surface>> Backend::make_surface(Size size, Format format) {
     auto surface = std::make_unique<Surface>();
-    return if_created<render::Surface>(surface->create(device_, size, format, support(format).draw), surface);
+    return render::if_created<render::Surface>(surface->create(device_, size, format, support(format).draw), surface);
 }
 
 Result<std::unique_ptr<render::Buffer>> Backend::make_buffer(render::Memory memory, std::uint64_t bytes) {
     auto buffer = std::make_unique<Buffer>(device_);
-    return if_created<render::Buffer>(buffer->create(memory, bytes), buffer);
+    return render::if_created<render::Buffer>(buffer->create(memory, bytes), buffer);
 }
 
 Result<std::unique_ptr<render::Pipeline>> Backend::make_pipeline(const CompiledEffect& effect,
                                                                  const render::DrawVariant& variant) {
     auto pipeline = std::make_unique<Pipeline>();
-    return if_created<render::Pipeline>(programs_.build(*pipeline, effect, variant), pipeline);
+    return render::if_created<render::Pipeline>(programs_.build(*pipeline, effect, variant), pipeline);
 }
 
 Result<std::unique_ptr<render::Pipeline>> Backend::make_pipeline(const render::Conversion& conversion) {
     auto pipeline = std::make_unique<Pipeline>();
-    return if_created<render::Pipeline>(programs_.build(*pipeline, conversion), pipeline);
+    return render::if_created<render::Pipeline>(programs_.build(*pipeline, conversion), pipeline);
 }
 
 Result<std::unique_ptr<render::Recording>> Backend::make_recording() {
     auto recording = std::make_unique<Recording>(device_, programs_);
-    return if_created<render::Recording>(recording->create(), recording);
+    return render::if_created<render::Recording>(recording->create(), recording);
 }
 
 Result<std::unique_ptr<render::Download>> Backend::make_download() {
     auto download = std::make_unique<Download>(device_);
-    return if_created<render::Download>(download->create(), download);
+    return render::if_created<render::Download>(download->create(), download);
 }
 
 } // namespace stillframe::vulkan

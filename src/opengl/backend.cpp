@@ -1,0 +1,156 @@
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "opengl/submissions.hpp"
+#include "render/access.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace stillframe::opengl {
+namespace {
+
+using base::make_error;
+
+Status validate_description(const Gl& gl, const Image& image, const char* argument) {
+    if (!support_of(gl, image.format).sample) {
+        return make_error(ErrorCode::unsupported, argument, ".format is ", image.format,
+                          ", which this OpenGL does not have");
+    }
+    if (image.texture != 0 && image.framebuffer) {
+        return make_error(ErrorCode::invalid_argument, argument, " has both a texture and a framebuffer");
+    }
+    const std::array<GLenum, 5> targets{0, GL_TEXTURE_2D, GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_ARRAY,
+                                        GL_TEXTURE_CUBE_MAP};
+    if (std::ranges::count(targets, image.texture_target) == 0) {
+        return make_error(ErrorCode::unsupported, argument, ".texture_target, ", image.texture_target,
+                          ", is not supported");
+    }
+    const std::uint32_t levels = image.texture != 0 ? std::bit_width(std::max(image.size.width, image.size.height)) : 1;
+    if (image.mip_level >= levels || (image.texture_target == GL_TEXTURE_CUBE_MAP && image.array_layer >= 6)) {
+        return make_error(ErrorCode::out_of_range, argument, " has no such mip_level or array_layer");
+    }
+    return {};
+}
+
+Status validate_names(const Gl& gl, const Image& image, const char* argument) {
+    if (image.texture != 0 && gl.glIsTexture(image.texture) != GL_TRUE) {
+        return make_error(ErrorCode::invalid_argument, argument, ".texture, ", image.texture, ", is not a texture");
+    }
+    if (const GLuint name = image.framebuffer.value_or(0); name != 0 && gl.glIsFramebuffer(name) != GL_TRUE) {
+        return make_error(ErrorCode::invalid_argument, argument, ".framebuffer, ", name, ", is not a framebuffer");
+    }
+    return {};
+}
+
+class Backend final : public render::Backend {
+public:
+    explicit Backend(const Gl& gl) : gl_(gl) {
+        std::array<GLint, 2> viewport{};
+        gl_.glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
+        capabilities_ = {.max_side = static_cast<std::uint32_t>(
+                             std::min({gl_.integer(GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]})),
+                         .max_buffer_bytes = 1ULL << 30,
+                         .max_pack_bytes = 64ULL << 20,
+                         // With no transfer queue to ask for, a snapshot gains nothing unless it is to be sliced.
+                         .unified_memory = true,
+                         .one_thread = true,
+                         .maps_whole_buffers = gl_.glBufferStorage == nullptr,
+                         .reads_stencil = false,
+                         .sample_usage = "sampling (of level 0 of a GL_TEXTURE_2D)",
+                         .copy_usage = "copying (of anything but sRGB on OpenGL ES)",
+                         .draw_usage = "drawing (to a colour-renderable format)"};
+    }
+
+    const render::Capabilities& capabilities() const override { return capabilities_; }
+    render::FormatSupport support(Format format) const override { return support_of(gl_, format); }
+    Result<render::Image> adopt(const void* description, const char* argument, bool needs_handle) const override;
+
+    Result<std::unique_ptr<render::Surface>> make_surface(Size size, Format format) override {
+        return std::make_unique<Surface>(gl_, size, format);
+    }
+    Result<std::unique_ptr<render::Buffer>> make_buffer(render::Memory memory, std::uint64_t bytes) override {
+        auto buffer = std::make_unique<Buffer>(gl_);
+        return render::if_created<render::Buffer>(buffer->create(memory, bytes), buffer);
+    }
+    Result<std::unique_ptr<render::Pipeline>> make_pipeline(const CompiledEffect& effect,
+                                                            const render::DrawVariant& variant) override {
+        auto program = std::make_unique<Program>(gl_);
+        return render::if_created<render::Pipeline>(program->build(effect, variant), program);
+    }
+    Result<std::unique_ptr<render::Pipeline>> make_pipeline(const render::Conversion& conversion) override {
+        commands_.prepare_packing();
+        auto program = std::make_unique<Program>(gl_);
+        return render::if_created<render::Pipeline>(program->build(conversion), program);
+    }
+    Result<std::unique_ptr<render::Recording>> make_recording() override {
+        return std::make_unique<Recording>(gl_, commands_);
+    }
+    Result<std::unique_ptr<render::Download>> make_download() override { return std::make_unique<Download>(gl_); }
+
+private:
+    const Gl gl_;
+    Commands commands_{gl_};
+    render::Capabilities capabilities_;
+};
+
+Result<render::Image> Backend::adopt(const void* description, const char* argument, bool needs_handle) const {
+    const auto& image = *static_cast<const Image*>(description);
+    if (image.size.width == 0 || image.size.height == 0) {
+        return render::Image{}; // A minimised window's emptiness is the cause to report.
+    }
+    if (const Status valid = validate_description(gl_, image, argument); !valid) {
+        return valid.error();
+    }
+    const bool flat = image.texture != 0 && (image.texture_target == 0 || image.texture_target == GL_TEXTURE_2D);
+    const bool color = base::is_color(image.format);
+    const bool attachable = !color || support(image.format).draw;
+    // Warming up takes a description whose objects do not exist yet, as single-sampled.
+    const Status named = validate_names(gl_, image, argument);
+    const auto samples = !named       ? named.error()
+                         : attachable ? commands_.samples_of(image, argument)
+                                      : Result<std::uint32_t>(1U);
+    if (!samples && needs_handle) {
+        return samples.error();
+    }
+    const Size size{std::max(image.size.width >> image.mip_level, 1U),
+                    std::max(image.size.height >> image.mip_level, 1U)};
+    return render::Image{
+        .host = description,
+        // Any texture may be attached to a host's framebuffer, so all host images count as one, and are copied first.
+        .identity = 1,
+        .size = size,
+        .rect = image.rect.value_or(Rect{0, 0, size.width, size.height}),
+        .format = image.format,
+        .color_space = image.color_space,
+        .origin = image.origin,
+        .premultiplied = image.premultiplied,
+        .samples = std::max(*samples, 1U),
+        .view = image.view,
+        // A blit on ES always decodes sRGB, so it would not keep the bits.
+        .usage = {.sample = flat && image.mip_level == 0,
+                  .copy = attachable && !(gl_.is_es && base::is_srgb(image.format)),
+                  .draw = color && attachable}};
+}
+
+} // namespace
+
+Result<Gpu> attach(const Host& host, const GpuOptions& options) {
+    Gl gl;
+    Gpu gpu;
+    Status status = gl.load(host);
+    status = status ? render::Access::attach(gpu, std::make_unique<Backend>(gl), options) : status;
+    return status ? Result<Gpu>(std::move(gpu)) : status.error();
+}
+
+Work Gpu::record(const Frame& frame) {
+    Work work;
+    render::Access::begin(work, *this, this, frame);
+    return work;
+}
+
+Result<Texture> Work::texture(const Still& still) {
+    const auto image = render::Access::lend(*this, still);
+    return image ? Result<Texture>(Texture{description_of(*image).texture, image->size, image->origin}) : image.error();
+}
+
+} // namespace stillframe::opengl

@@ -1,0 +1,50 @@
+// The GL functions that the back end calls, taken from the host's loader, and what the context can do.
+#pragma once
+
+#include <stillframe/opengl.hpp>
+
+#include <GL/glcorearb.h>
+
+// clang-format off
+#define STILLFRAME_GL_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) \
+    X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlitFramebuffer) X(BufferData) X(BufferSubData) \
+    X(CheckFramebufferStatus) X(ClientWaitSync) X(ColorMask) X(CompileShader) X(CopyBufferSubData) X(CreateProgram) \
+    X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteSamplers) X(DeleteShader) \
+    X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays) X(DrawBuffers) X(Enable) \
+    X(FenceSync) X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenSamplers) \
+    X(GenTextures) X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetInteger64i_v) X(GetIntegeri_v) \
+    X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetString) X(GetStringi) \
+    X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) X(IsTexture) X(LinkProgram) \
+    X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TexImage2D) \
+    X(TexParameteri) X(TexSubImage2D) X(Uniform1i) X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
+
+#define STILLFRAME_DESKTOP_GL_FUNCTIONS(X) X(ColorMaski) X(Disablei) X(Enablei) X(PolygonMode)
+// clang-format on
+
+namespace stillframe::opengl {
+
+struct Gl {
+// The header's own prototypes give the types; none of them is linked.
+#define STILLFRAME_MEMBER(name) decltype(&::gl##name) gl##name = nullptr;
+    STILLFRAME_GL_FUNCTIONS(STILLFRAME_MEMBER)
+    STILLFRAME_DESKTOP_GL_FUNCTIONS(STILLFRAME_MEMBER)
+    /// Null unless the version or an extension promises it, since some loaders give a pointer for any name.
+    STILLFRAME_MEMBER(BufferStorage)
+#undef STILLFRAME_MEMBER
+
+    Status load(const Host& host);
+
+    GLint integer(GLenum name) const {
+        GLint value = 0;
+        glGetIntegerv(name, &value);
+        return value;
+    }
+
+    bool is_es = false;
+    bool is_compatibility = false;
+    bool draws_floats = true;
+    bool filters_floats = true;
+};
+
+} // namespace stillframe::opengl
