@@ -14,7 +14,7 @@ using render::ImageRole;
 
 constexpr std::uint32_t most_warmed = 65536;
 /// The identity of an image that is both source and target, whose handle may have been left out.
-constexpr std::uint64_t in_place = 1;
+constexpr std::uint64_t same_image = 1;
 
 Status health_of(const std::shared_ptr<Context>& context) {
     return context ? context->health() : Error::fixed(ErrorCode::closed, "the Gpu is not attached");
@@ -62,7 +62,7 @@ Status Gpu::warm_up(const Preset& preset, ImageRef source, ImageRef target) {
     return warm(context_, {source, "source", ImageRole::color_source}, 1, [&](Image& scene) -> Status {
         auto screen = describe(*context_, target, "target", ImageRole::target);
         if (source.description == target.description) {
-            scene.identity = screen->identity = in_place;
+            scene.identity = screen->identity = same_image;
         }
         return screen ? context_->transitions().warm_up(preset, scene, *screen) : screen.error();
     });
@@ -75,7 +75,7 @@ Status Gpu::preload(std::vector<Preset> presets, ImageRef screen, Callback<void(
     auto image = describe(*context_, screen, "screen", ImageRole::color_source);
     image = image ? describe(*context_, screen, "screen", ImageRole::target) : image;
     if (image) {
-        image->identity = in_place;
+        image->identity = same_image;
         context_->preload(std::move(presets), *image, std::move(on_ready));
     }
     return context_->report(image);

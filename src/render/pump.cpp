@@ -56,13 +56,13 @@ Status Pump::reserve_batch(std::uint32_t operations) {
     {
         const std::lock_guard lock(batches_mutex_);
         if (batches_.size() >= works_in_flight_) {
-            const auto small = std::ranges::find_if(
+            const auto short_one = std::ranges::find_if(
                 free_batches_, [&](const Batch* batch) { return batch->reserved_operations < operations; });
-            if (small == free_batches_.end()) {
+            if (short_one == free_batches_.end()) {
                 return {};
             }
-            taken = *small;
-            free_batches_.erase(small);
+            taken = *short_one;
+            free_batches_.erase(short_one);
         }
     }
     taken = *taken != nullptr ? taken : make_batch();
