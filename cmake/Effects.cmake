@@ -1,5 +1,10 @@
 set(STILLFRAME_EMBED_EFFECTS "" CACHE FILEPATH
-    "For cross builds: a stillframe-embed-effects built for the build machine, from these same sources")
+    "A stillframe-embed-effects of this version to run instead of building one. Cross builds need it")
+
+function(stillframe_ask_for_embed_effects)
+    message(FATAL_ERROR "Set STILLFRAME_EMBED_EFFECTS to a stillframe-embed-effects that runs on this machine. "
+                        "A native build of Stillframe makes one, and installs it.")
+endfunction()
 
 # stillframe_embed_effects(TARGET NAMESPACE ns NAME basename FILES a.glsl...) compiles effects into TARGET.
 # `#include "basename.hpp"` then declares `stillframe::Effect ns::a()` for each file, and `ns::all()`.
@@ -9,9 +14,12 @@ function(stillframe_embed_effects target)
     if(NOT arg_NAMESPACE OR NOT arg_NAME OR NOT arg_FILES)
         message(FATAL_ERROR "stillframe_embed_effects needs NAMESPACE, NAME and FILES")
     endif()
-    set(program stillframe-embed-effects)
     if(STILLFRAME_EMBED_EFFECTS)
         set(program "${STILLFRAME_EMBED_EFFECTS}")
+    elseif(TARGET stillframe::embed_effects AND NOT CMAKE_CROSSCOMPILING)
+        set(program "$<TARGET_FILE:stillframe::embed_effects>")
+    else()
+        stillframe_ask_for_embed_effects()
     endif()
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded")
     file(MAKE_DIRECTORY "${folder}")

@@ -1,9 +1,8 @@
-find_program(STILLFRAME_GLSLANG NAMES glslangValidator glslang REQUIRED)
-
 # stillframe_embed_shader(TARGET FILE NAME [DEFINES MACRO...]) compiles GLSL to SPIR-V at build time.
 # `#include "NAME.h"` then gives TARGET the array `const uint32_t NAME[]`. Shaders may include files under src/.
 function(stillframe_embed_shader target file name)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "DEFINES")
+    find_program(STILLFRAME_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK PATH_SUFFIXES bin REQUIRED)
     list(TRANSFORM arg_DEFINES PREPEND -D)
     cmake_path(ABSOLUTE_PATH file)
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/spirv")

@@ -7,6 +7,10 @@ function(stillframe_target name)
         # Vulkan's structs are meant to be filled in part, with the rest zero.
         target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wconversion
                                                -Wno-sign-conversion -Wno-missing-field-initializers)
+        if(CMAKE_UNITY_BUILD)
+            # These would complain of one file's private names, on meeting them in another.
+            target_compile_options(${name} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+        endif()
     endif()
     set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${STILLFRAME_WERROR})
     if(STILLFRAME_SANITIZE)
@@ -17,16 +21,37 @@ function(stillframe_target name)
     endif()
 endfunction()
 
-# stillframe_library(NAME [CORE] SOURCE...) makes stillframe::NAME.
+# stillframe_product(TARGET NAME) offers TARGET to other projects as stillframe::NAME, here and once it is installed.
+function(stillframe_product target name)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+        add_executable(stillframe::${name} ALIAS ${target})
+    else()
+        add_library(stillframe::${name} ALIAS ${target})
+    endif()
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    set_property(GLOBAL APPEND PROPERTY STILLFRAME_PRODUCTS ${target})
+    # Another project builds only what it links.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT STILLFRAME_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
+# stillframe_library(NAME [CORE] SOURCE...) makes stillframe::NAME, and finds what Dependencies.cmake lists for it.
 # CORE libraries do without exceptions and RTTI, as game engines do.
 function(stillframe_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "")
     set(target stillframe_${name})
+    stillframe_find_for(${name} problem)
+    if(problem)
+        message(FATAL_ERROR "${problem} docs/building.md lists what each option needs.")
+    endif()
     add_library(${target} STATIC ${arg_UNPARSED_ARGUMENTS})
-    add_library(stillframe::${name} ALIAS ${target})
+    stillframe_product(${target} ${name})
     stillframe_target(${target})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+                                         PRIVATE "${PROJECT_SOURCE_DIR}/src")
     if(arg_CORE AND NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
     endif()

@@ -1,6 +1,20 @@
-include("${PROJECT_SOURCE_DIR}/cmake/Effects.cmake")
+set(about "Stillframe ${PROJECT_VERSION} for Vulkan")
+if(STILLFRAME_OPENGL)
+    string(APPEND about " and OpenGL")
+endif()
 
-if(NOT STILLFRAME_EMBED_EFFECTS)
+if(STILLFRAME_EMBED_EFFECTS)
+    # Otherwise effects that lack their GLSL, or suit another version, would be noticed only when they are drawn.
+    execute_process(COMMAND "${STILLFRAME_EMBED_EFFECTS}" --version OUTPUT_VARIABLE given RESULT_VARIABLE failure
+                    OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(failure)
+        message(FATAL_ERROR "STILLFRAME_EMBED_EFFECTS, ${STILLFRAME_EMBED_EFFECTS}, did not run: ${failure}")
+    elseif(NOT given MATCHES "^${about}")
+        message(FATAL_ERROR "STILLFRAME_EMBED_EFFECTS is of '${given}', and this build is '${about}'")
+    endif()
+else()
     stillframe_program(stillframe-embed-effects main.cpp)
+    stillframe_product(stillframe-embed-effects embed_effects)
+    target_compile_definitions(stillframe-embed-effects PRIVATE STILLFRAME_ABOUT="${about}")
     target_link_libraries(stillframe-embed-effects PRIVATE stillframe::compiler)
 endif()

@@ -149,6 +149,10 @@ void embed(std::string_view space, const std::string& output, std::span<char* co
 
 int main(int argc, char** argv) {
     const std::span<char* const> arguments(argv, argc);
+    if (arguments.size() == 2 && std::string_view(arguments[1]) == "--version") {
+        std::cout << STILLFRAME_ABOUT << '\n';
+        return 0;
+    }
     if (arguments.size() < 4) {
         std::cerr << "usage: stillframe-embed-effects NAMESPACE OUTPUT_WITHOUT_EXTENSION FILE.glsl...\n";
         return 2;

@@ -1,7 +1,6 @@
-# glslang's package names these targets without looking for them.
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-find_package(SPIRV-Tools-link CONFIG REQUIRED)
-find_package(glslang CONFIG REQUIRED)
+if(STILLFRAME_EMBED_EFFECTS AND NOT STILLFRAME_AUTHORING)
+    return()
+endif()
 
 set(preamble_files "${PROJECT_SOURCE_DIR}/src/render/shaders/srgb.glsl" "${CMAKE_CURRENT_SOURCE_DIR}/effect_prelude.glsl"
                    "${CMAKE_CURRENT_SOURCE_DIR}/effect_webgl.glsl")
@@ -24,14 +23,10 @@ target_link_libraries(stillframe_compiler PRIVATE glslang::glslang glslang::SPIR
                                                   glslang::glslang-default-resource-limits)
 target_compile_definitions(stillframe_compiler PRIVATE STILLFRAME_OPENGL=$<BOOL:${STILLFRAME_OPENGL}>)
 if(STILLFRAME_OPENGL)
-    find_package(spirv_cross_core CONFIG REQUIRED)
-    find_package(spirv_cross_glsl CONFIG REQUIRED)
     target_link_libraries(stillframe_compiler PRIVATE spirv-cross-glsl)
 endif()
 
-option(STILLFRAME_AUTHORING "Build preset files and the loading of effects at run time" ${PROJECT_IS_TOP_LEVEL})
-if(STILLFRAME_AUTHORING OR STILLFRAME_APPS OR STILLFRAME_TESTS)
-    find_package(tomlplusplus CONFIG REQUIRED)
+if(STILLFRAME_AUTHORING)
     stillframe_library(authoring fields.cpp file_names.cpp notation.cpp preset_pictures.cpp preset_reader.cpp
                        preset_writer.cpp toml_tree.cpp)
     target_link_libraries(stillframe_authoring PUBLIC stillframe::compiler stillframe::play

@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(STILLFRAME_CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg OpenEXR>=3)
-
 stillframe_library(media
     encode.cpp exr.cpp jpeg.cpp png.cpp
     names.cpp os_linux.cpp picture_file.cpp saver.cpp

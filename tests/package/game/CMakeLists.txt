@@ -1,0 +1,26 @@
+# Someone else's project. ../check builds a copy of it in each of the three ways to get Stillframe.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES C CXX)
+
+if(GAME_GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(stillframe GIT_REPOSITORY "${GAME_GIT_URL}" GIT_TAG main)
+    FetchContent_MakeAvailable(stillframe)
+elseif(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/stillframe")
+    add_subdirectory(stillframe)
+else()
+    find_package(stillframe 0.1 REQUIRED COMPONENTS ${GAME_COMPONENTS})
+endif()
+
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE stillframe::vulkan)
+stillframe_embed_effects(game NAMESPACE game NAME game_effects FILES stripes.glsl)
+if(TARGET stillframe::opengl)
+    target_link_libraries(game PRIVATE stillframe::opengl)
+    set_source_files_properties(game.cpp PROPERTIES COMPILE_DEFINITIONS GAME_HAS_OPENGL)
+endif()
+
+if(stillframe_media_FOUND AND stillframe_authoring_FOUND)
+    add_executable(tool tool.cpp)
+    target_link_libraries(tool PRIVATE stillframe::authoring stillframe::media)
+endif()
