@@ -24,13 +24,14 @@ struct Host {
 /// Describes a texture or a framebuffer. With neither, it is whichever framebuffer is bound for drawing.
 struct Image {
     Size size{}; ///< In pixels, of mip level 0.
-    /// The internal format; `rgba8` also stands for GL_RGB8. A depth format means a framebuffer's depth attachment.
-    Format format = Format::rgba8;
+    /// `unknown` takes the colour in the format that GL reports, where three channels count as four. For depth or
+    /// stencil, name the format. Name it too in order to warm up before the texture or framebuffer exists.
+    Format format = Format::unknown;
 
     std::uint32_t texture = 0;
     /// GL_TEXTURE_2D, which 0 also means, GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_ARRAY or GL_TEXTURE_CUBE_MAP.
     std::uint32_t texture_target = 0;
-    /// 0 is the default framebuffer. It is read from its read buffer, and drawn to its one draw buffer.
+    /// 0 is the default framebuffer. Its colour is that of its first draw buffer.
     std::optional<std::uint32_t> framebuffer{};
 
     /// The part to use, from the top left of the picture. Absent means all of it.

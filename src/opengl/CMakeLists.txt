@@ -10,7 +10,8 @@ foreach(file shaders/cover shaders/pack_head shaders/pack_tail ../render/shaders
 endforeach()
 file(CONFIGURE OUTPUT generated/glsl_sources.hpp CONTENT "@sources@}\n" @ONLY)
 
-stillframe_library(opengl CORE backend.cpp commands.cpp formats.cpp functions.cpp programs.cpp state.cpp storage.cpp)
+stillframe_library(opengl CORE backend.cpp commands.cpp formats.cpp framebuffers.cpp functions.cpp programs.cpp
+                   state.cpp storage.cpp)
 target_link_libraries(stillframe_opengl PUBLIC stillframe::render)
 target_include_directories(stillframe_opengl SYSTEM PRIVATE "${STILLFRAME_GL_HEADERS}" "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_compile_definitions(stillframe_opengl PRIVATE GL_GLEXT_PROTOTYPES)

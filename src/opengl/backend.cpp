@@ -12,7 +12,7 @@ namespace {
 using base::make_error;
 
 Status validate_description(const Gl& gl, const Image& image, const char* argument) {
-    if (!support_of(gl, image.format).sample) {
+    if (image.format != Format::unknown && !support_of(gl, image.format).sample) {
         return make_error(ErrorCode::unsupported, argument, ".format is ", image.format,
                           ", which this OpenGL does not have");
     }
@@ -55,9 +55,11 @@ public:
                          .unified_memory = true,
                          .one_thread = true,
                          .maps_whole_buffers = gl_.glBufferStorage == nullptr,
-                         .reads_stencil = false,
+                         .reads_stencil = !gl_.is_es,
+                         .samples_stencil = false,
+                         .resolves_any_format = true,
                          .sample_usage = "sampling (of level 0 of a GL_TEXTURE_2D)",
-                         .copy_usage = "copying (of anything but sRGB on OpenGL ES)",
+                         .copy_usage = "copying (of a renderable format)",
                          .draw_usage = "drawing (to a colour-renderable format)"};
     }
 
@@ -88,10 +90,37 @@ public:
     Result<std::unique_ptr<render::Download>> make_download() override { return std::make_unique<Download>(gl_); }
 
 private:
+    Result<Attachment> inspect(const Image& image, const char* argument) const;
+
     const Gl gl_;
-    Commands commands_{gl_};
+    mutable Commands commands_{gl_};
     render::Capabilities capabilities_;
 };
+
+/// What `image` is, checked against what the host says of it.
+Result<Attachment> Backend::inspect(const Image& image, const char* argument) const {
+    if (const Status named = validate_names(gl_, image, argument); !named) {
+        return named.error();
+    }
+    if (base::is_color(image.format) && image.format != Format::unknown && !support(image.format).draw) {
+        return Attachment{.format = image.format, .identity = image.texture}; // It can only be sampled.
+    }
+    auto found = commands_.framebuffers().inspect(image, argument);
+    if (!found) {
+        return found;
+    }
+    commands_.prepare_resolving(*found, image.size);
+    // On the desktop, the host's own switch says whether a framebuffer encodes, and drivers differ in what they report
+    // of a window. Its bits are the same either way.
+    if (!gl_.is_es && image.texture == 0 && found->format == Format::rgba8_srgb && image.format != Format::rgba8_srgb) {
+        found->format = image.format == Format::unknown && found->identity != window_identity ? found->format : Format::rgba8;
+    }
+    if (image.format != Format::unknown && image.format != found->format) {
+        return make_error(ErrorCode::invalid_argument, argument, ".format is ", image.format,
+                          ", but OpenGL says that it is ", found->format);
+    }
+    return found;
+}
 
 Result<render::Image> Backend::adopt(const void* description, const char* argument, bool needs_handle) const {
     const auto& image = *static_cast<const Image*>(description);
@@ -102,34 +131,29 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
         return valid.error();
     }
     const bool flat = image.texture != 0 && (image.texture_target == 0 || image.texture_target == GL_TEXTURE_2D);
-    const bool color = base::is_color(image.format);
-    const bool attachable = !color || support(image.format).draw;
     // Warming up takes a description whose objects do not exist yet, as single-sampled.
-    const Status named = validate_names(gl_, image, argument);
-    const auto samples = !named       ? named.error()
-                         : attachable ? commands_.samples_of(image, argument)
-                                      : Result<std::uint32_t>(1U);
-    if (!samples && needs_handle) {
-        return samples.error();
+    const auto inspected = inspect(image, argument);
+    if (!inspected && needs_handle) {
+        return inspected.error();
     }
+    const Attachment found =
+        inspected ? *inspected : Attachment{.format = image.format != Format::unknown ? image.format : Format::rgba8};
+    const bool color = base::is_color(found.format);
+    const bool attachable = !color || support(found.format).draw;
     const Size size{std::max(image.size.width >> image.mip_level, 1U),
                     std::max(image.size.height >> image.mip_level, 1U)};
     return render::Image{
         .host = description,
-        // Any texture may be attached to a host's framebuffer, so all host images count as one, and are copied first.
-        .identity = 1,
+        .identity = found.identity,
         .size = size,
         .rect = image.rect.value_or(Rect{0, 0, size.width, size.height}),
-        .format = image.format,
+        .format = found.format,
         .color_space = image.color_space,
         .origin = image.origin,
         .premultiplied = image.premultiplied,
-        .samples = std::max(*samples, 1U),
+        .samples = found.samples,
         .view = image.view,
-        // A blit on ES always decodes sRGB, so it would not keep the bits.
-        .usage = {.sample = flat && image.mip_level == 0,
-                  .copy = attachable && !(gl_.is_es && base::is_srgb(image.format)),
-                  .draw = color && attachable}};
+        .usage = {.sample = flat && image.mip_level == 0, .copy = attachable, .draw = color && attachable}};
 }
 
 } // namespace

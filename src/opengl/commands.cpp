@@ -1,7 +1,6 @@
 #include "opengl/commands.hpp"
 
 #include "base/format.hpp"
-#include "base/text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -32,40 +31,6 @@ GLbitfield buffer_bits(Format format) {
 
 } // namespace
 
-Commands::Attached::Attached(const Commands& commands, GLenum target, const Image& image)
-    : gl_(commands.gl_), target_(target) {
-    if (image.texture == 0) {
-        gl_.glBindFramebuffer(target, image.framebuffer.value_or(gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING)));
-        return;
-    }
-    attachment_ = gl_format(image.format).attachment;
-    const bool reading = target == GL_READ_FRAMEBUFFER;
-    gl_.glBindFramebuffer(target, reading ? commands.read_framebuffer_ : commands.draw_framebuffer_);
-    const auto level = static_cast<GLint>(image.mip_level);
-    if (image.texture_target == GL_TEXTURE_2D_ARRAY) {
-        gl_.glFramebufferTextureLayer(target, attachment_, image.texture, level, static_cast<GLint>(image.array_layer));
-    } else {
-        const GLenum face = image.texture_target == GL_TEXTURE_CUBE_MAP
-                                ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + image.array_layer
-                            : image.texture_target != 0 ? image.texture_target
-                                                        : GL_TEXTURE_2D;
-        gl_.glFramebufferTexture2D(target, attachment_, face, image.texture, level);
-    }
-    // Before OpenGL 4.1, naming a buffer that has no attachment makes a framebuffer incomplete.
-    const GLenum color = attachment_ == GL_COLOR_ATTACHMENT0 ? attachment_ : GL_NONE;
-    if (reading) {
-        gl_.glReadBuffer(color);
-    } else {
-        gl_.glDrawBuffers(1, &color);
-    }
-}
-
-Commands::Attached::~Attached() {
-    if (attachment_ != GL_NONE) {
-        gl_.glFramebufferTexture2D(target_, attachment_, GL_TEXTURE_2D, 0, 0);
-    }
-}
-
 Commands::Commands(const Gl& gl) : gl_(gl), black_(gl, {1, 1}, Format::rgba8, opaque_black.data()) {
     for (const auto& [sampler, filter] : {std::pair<GLuint, GLint>{nearest_, GL_NEAREST}, {linear_, GL_LINEAR}}) {
         gl.glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, filter);
@@ -73,13 +38,6 @@ Commands::Commands(const Gl& gl) : gl_(gl), black_(gl, {1, 1}, Format::rgba8, op
         gl.glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         gl.glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     }
-    // Each framebuffer is only ever read or only drawn to.
-    const Raster restored(gl, false);
-    const GLenum none = GL_NONE;
-    gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, read_framebuffer_);
-    gl.glDrawBuffers(1, &none);
-    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, draw_framebuffer_);
-    gl.glReadBuffer(none);
 }
 
 void Commands::prepare_packing() {
@@ -88,48 +46,87 @@ void Commands::prepare_packing() {
     }
 }
 
-Result<std::uint32_t> Commands::samples_of(const Image& image, const char* argument) const {
-    const GLint host_framebuffer = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    GLenum status = GL_NONE;
-    GLint samples = 0;
-    {
-        const Attached attached(*this, GL_DRAW_FRAMEBUFFER, image);
-        status = gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
-        samples = status == GL_FRAMEBUFFER_COMPLETE ? gl_.integer(GL_SAMPLES) : 0;
+bool Commands::prepare_resolving(const Attachment& source, Size size) {
+    if (source.samples == 1 || (!gl_.is_es && source.internal == gl_format(base::without_srgb(source.format)).internal)) {
+        return false;
     }
-    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, host_framebuffer);
-    if (status != GL_FRAMEBUFFER_COMPLETE) {
-        return base::make_error(ErrorCode::invalid_argument, argument, " does not make a complete framebuffer (status ",
-                                status, "); do its format, texture_target, mip_level and array_layer match it?");
+    if (source.internal != resolved_internal_ || size != resolved_size_) {
+        const Raster restored(gl_, false);
+        const GLint host_renderbuffer = gl_.integer(GL_RENDERBUFFER_BINDING);
+        gl_.glBindRenderbuffer(GL_RENDERBUFFER, resolved_);
+        gl_.glRenderbufferStorage(GL_RENDERBUFFER, source.internal, side(size.width), side(size.height));
+        gl_.glBindRenderbuffer(GL_RENDERBUFFER, host_renderbuffer);
+        gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer_);
+        for (const GLenum old : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT}) {
+            gl_.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, old, GL_RENDERBUFFER, 0);
+        }
+        gl_.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, gl_format(source.format).attachment, GL_RENDERBUFFER,
+                                      resolved_);
+        resolved_internal_ = source.internal;
+        resolved_size_ = size;
     }
-    return static_cast<std::uint32_t>(std::max(samples, 1));
+    return true;
 }
 
-Status Commands::snapshot(const render::Image& source, const Surface& destination) const {
-    const Rect& rect = source.rect;
-    if (gl_.is_es && source.samples > 1 && (rect.x != 0 || rect.y != 0)) {
-        return Error::fixed(ErrorCode::unsupported,
-                            "OpenGL ES can resolve only a rect that starts at the stored origin");
+void Commands::blit(const Rect& rect, GLint to_x, GLint to_y, Format format) const {
+    const GLint width = side(rect.width);
+    const GLint height = side(rect.height);
+    gl_.glBlitFramebuffer(rect.x, rect.y, rect.x + width, rect.y + height, to_x, to_y, to_x + width, to_y + height,
+                          buffer_bits(format), GL_NEAREST);
+}
+
+void Commands::relay(const Rect& rect, GLenum channels, const Surface& destination) const {
+    const Image& texture = destination.description();
+    const GlFormat& format = gl_format(texture.format);
+    {
+        const PixelTransfer out(gl_, GL_PIXEL_PACK_BUFFER, relay_);
+        const auto bytes = std::uint64_t{rect.width} * rect.height * bytes_per_pixel(texture.format);
+        gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_COPY);
+        gl_.glReadPixels(rect.x, rect.y, side(rect.width), side(rect.height), channels, format.type, nullptr);
     }
+    write_texels(relay_, rect.size(), texture);
+}
+
+void Commands::write_texels(GLuint tight_rows, Size size, const Image& texture) const {
+    const GlFormat& format = gl_format(texture.format);
+    const TextureUnits units(gl_, 1);
+    const PixelTransfer transfer(gl_, GL_PIXEL_UNPACK_BUFFER, tight_rows);
+    gl_.glBindTexture(GL_TEXTURE_2D, texture.texture);
+    gl_.glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, side(size.width), side(size.height), format.channels, format.type,
+                        nullptr);
+}
+
+void Commands::resolve(const render::Image& source) const {
+    const Raster in_light(gl_, base::is_srgb(source.format));
+    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer_);
+    blit(source.rect, source.rect.x, source.rect.y, source.format);
+}
+
+Status Commands::snapshot(const render::Image& source, const Surface& destination) {
+    const Rect& rect = source.rect;
+    const Image& description = description_of(source);
+    const bool resolves_first =
+        source.samples > 1 && prepare_resolving(*framebuffers_.inspect(description, "source"), source.size);
     const Raster raster(gl_, false);
-    const Attached from(*this, GL_READ_FRAMEBUFFER, description_of(source));
-    const Attached to(*this, GL_DRAW_FRAMEBUFFER, destination.description());
+    const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description);
+    if (resolves_first) {
+        resolve(source);
+        gl_.glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_framebuffer_);
+    }
+    const Attached to(framebuffers_, GL_DRAW_FRAMEBUFFER, destination.description());
     if (gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return Error::fixed(ErrorCode::out_of_memory, "OpenGL could not allocate a texture");
     }
-    gl_.glBlitFramebuffer(rect.x, rect.y, rect.x + side(rect.width), rect.y + side(rect.height), 0, 0, side(rect.width),
-                          side(rect.height), buffer_bits(source.format), GL_NEAREST);
+    if (gl_.is_es && base::is_srgb(source.format)) {
+        relay(rect, GL_RGBA, destination); // A blit would decode.
+    } else {
+        blit(rect, 0, 0, source.format);
+    }
     return {};
 }
 
 Status Commands::upload(Buffer& tight_rows, const Surface& destination) const {
-    const Image& texture = destination.description();
-    const GlFormat& format = gl_format(texture.format);
-    const TextureUnits units(gl_, 1);
-    const PixelTransfer transfer(gl_, GL_PIXEL_UNPACK_BUFFER, tight_rows.for_gpu());
-    gl_.glBindTexture(GL_TEXTURE_2D, texture.texture);
-    gl_.glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, side(texture.size.width), side(texture.size.height), format.channels,
-                        format.type, nullptr);
+    write_texels(tight_rows.for_gpu(), destination.description().size, destination.description());
     return {};
 }
 
@@ -142,10 +139,10 @@ void Commands::bind_uniforms(GLuint binding, std::span<const std::byte> bytes) c
 
 Status Commands::draw(const render::Draw& draw) const {
     const Image& target = description_of(draw.target);
-    const Raster raster(gl_, base::is_srgb(target.format));
+    const Raster raster(gl_, draw.target.host != nullptr && base::is_srgb(draw.target.format));
     const Shading shading(gl_);
     const TextureUnits units(gl_, texture_units);
-    const Attached attached(*this, GL_DRAW_FRAMEBUFFER, target);
+    const Attached attached(framebuffers_, GL_DRAW_FRAMEBUFFER, target);
     for (GLuint unit = 0; unit < texture_units; ++unit) {
         const render::DrawInput& input = draw.inputs[unit];
         const bool has_image = input.image.host != nullptr || input.image.surface != nullptr;
@@ -167,7 +164,7 @@ Status Commands::copy_rows(const render::Image& source, Buffer& destination, std
                            std::uint64_t pitch) const {
     const GlFormat& format = gl_format(source.format);
     const Raster raster(gl_, false);
-    const Attached from(*this, GL_READ_FRAMEBUFFER, description_of(source));
+    const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description_of(source));
     const PixelTransfer transfer(gl_, GL_PIXEL_PACK_BUFFER, destination.for_gpu(),
                                  static_cast<GLint>(pitch / bytes_per_pixel(format.format)));
     const Rect& rect = source.rect;
@@ -176,16 +173,29 @@ Status Commands::copy_rows(const render::Image& source, Buffer& destination, std
     return {};
 }
 
-Status Commands::pack(const render::Image& source, std::span<const render::PackPass> passes, Buffer& destination) {
+/// OpenGL 3.3 cannot sample a stencil.
+GLuint Commands::stencil_texture_of(const render::Image& source) {
+    if (!stencil_ || stencil_->description().size != source.rect.size()) {
+        stencil_.emplace(gl_, source.rect.size(), Format::s8);
+    }
+    const Raster raster(gl_, false);
+    const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description_of(source));
+    relay(source.rect, GL_STENCIL_INDEX, *stencil_);
+    return stencil_->description().texture;
+}
+
+Status Commands::pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,
+                      Buffer& destination) {
     prepare_packing();
+    const GLuint texture = aspect == render::Aspect::stencil ? stencil_texture_of(source) : description_of(source).texture;
     const Raster raster(gl_, false);
     const Shading shading(gl_);
     const TextureUnits units(gl_, 1);
     // NOLINTBEGIN(bugprone-unchecked-optional-access): prepare_packing has made it.
-    const Attached to(*this, GL_DRAW_FRAMEBUFFER, tile_->description());
-    const Attached from(*this, GL_READ_FRAMEBUFFER, tile_->description());
+    const Attached to(framebuffers_, GL_DRAW_FRAMEBUFFER, tile_->description());
+    const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, tile_->description());
     // NOLINTEND(bugprone-unchecked-optional-access)
-    gl_.glBindTexture(GL_TEXTURE_2D, description_of(source).texture);
+    gl_.glBindTexture(GL_TEXTURE_2D, texture);
     gl_.glBindSampler(0, nearest_);
     gl_.glBindVertexArray(no_vertices_);
     for (const render::PackPass& pass : passes) {

@@ -31,15 +31,31 @@ const GlFormat& gl_format(Format format) {
         {Format::d24s8, GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, GL_DEPTH_STENCIL_ATTACHMENT},
         {Format::d32fs8, GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV,
          GL_DEPTH_STENCIL_ATTACHMENT},
+        {Format::s8, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE},
         {},
     });
     return *std::find_if(table.begin(), table.end() - 1, [&](const GlFormat& entry) { return entry.format == format; });
 }
 
+Format color_format(GLenum component_type, std::uint32_t channels, GLint bits) {
+    using enum Format;
+    const auto by_channels = [&](Format one, Format two, Format four) {
+        return channels == 1 ? one : channels == 2 ? two : four;
+    };
+    switch (component_type) {
+    case GL_UNSIGNED_NORMALIZED:
+        return bits == 8 ? by_channels(r8, rg8, rgba8) : bits == 10 ? rgb10a2 : by_channels(r16, rg16, rgba16);
+    case GL_FLOAT:
+        return bits == 11 ? rg11b10f : bits == 16 ? by_channels(r16f, rg16f, rgba16f) : by_channels(r32f, rg32f, rgba32f);
+    case GL_UNSIGNED_INT: return bits == 32 ? by_channels(r32ui, unknown, unknown) : unknown;
+    default: return unknown;
+    }
+}
+
 render::FormatSupport support_of(const Gl& gl, Format format) {
     const GlFormat& entry = gl_format(format);
     const bool color = base::is_color(format);
-    if (entry.format == Format::unknown || (gl.is_es && color && entry.type == GL_UNSIGNED_SHORT)) {
+    if (entry.format == Format::unknown || format == Format::s8 || (gl.is_es && color && entry.type == GL_UNSIGNED_SHORT)) {
         return {};
     }
     const bool floating = base::facts(format).numeric == base::Numeric::floating;

@@ -14,8 +14,11 @@ struct GlFormat {
     GLenum attachment = GL_COLOR_ATTACHMENT0;
 };
 
-/// With an unknown format if GL has no such thing.
+/// With an unknown format if GL has no such thing. `s8` is a stencil that was moved to an integer texture.
 const GlFormat& gl_format(Format format);
+
+/// The format with that component type, channel count and bits of red, or `unknown`. Three channels count as four.
+Format color_format(GLenum component_type, std::uint32_t channels, GLint bits);
 
 render::FormatSupport support_of(const Gl& gl, Format format);
 

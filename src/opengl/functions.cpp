@@ -60,6 +60,7 @@ Status Gl::load(const Host& host) {
         return base::make_error(ErrorCode::unsupported, "host.get_proc_address does not give ", missing);
     }
 
+    max_draw_buffers = integer(GL_MAX_DRAW_BUFFERS);
     const auto offers = [&](std::string_view extension) {
         return !host.baseline_only && has_extension(*this, extension);
     };

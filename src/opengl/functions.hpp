@@ -8,16 +8,18 @@
 // clang-format off
 #define STILLFRAME_GL_FUNCTIONS(X) \
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) \
-    X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlitFramebuffer) X(BufferData) X(BufferSubData) \
-    X(CheckFramebufferStatus) X(ClientWaitSync) X(ColorMask) X(CompileShader) X(CopyBufferSubData) X(CreateProgram) \
-    X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteSamplers) X(DeleteShader) \
-    X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays) X(DrawBuffers) X(Enable) \
-    X(FenceSync) X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenSamplers) \
-    X(GenTextures) X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetInteger64i_v) X(GetIntegeri_v) \
-    X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) X(GetString) X(GetStringi) \
-    X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) X(IsTexture) X(LinkProgram) \
-    X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(SamplerParameteri) X(ShaderSource) X(TexImage2D) \
-    X(TexParameteri) X(TexSubImage2D) X(Uniform1i) X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
+    X(BindRenderbuffer) X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlitFramebuffer) X(BufferData) \
+    X(BufferSubData) X(CheckFramebufferStatus) X(ClientWaitSync) X(ColorMask) X(CompileShader) X(CopyBufferSubData) \
+    X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) \
+    X(DeleteSamplers) X(DeleteShader) X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays) \
+    X(DrawBuffers) X(Enable) X(FenceSync) X(FramebufferRenderbuffer) X(FramebufferTexture2D) \
+    X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenSamplers) X(GenTextures) \
+    X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetFramebufferAttachmentParameteriv) \
+    X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) \
+    X(GetString) X(GetStringi) X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) \
+    X(IsTexture) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(RenderbufferStorage) \
+    X(SamplerParameteri) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) X(Uniform1i) \
+    X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
 
 #define STILLFRAME_DESKTOP_GL_FUNCTIONS(X) X(ColorMaski) X(Disablei) X(Enablei) X(PolygonMode)
 // clang-format on
@@ -41,6 +43,7 @@ struct Gl {
         return value;
     }
 
+    GLint max_draw_buffers = 1;
     bool is_es = false;
     bool is_compatibility = false;
     bool draws_floats = true;

@@ -3,6 +3,8 @@
 
 #include "opengl/commands.hpp"
 
+#include <utility>
+
 namespace stillframe::opengl {
 
 class Fence {
@@ -20,7 +22,12 @@ public:
     Result<bool> test() const {
         // Without the flush, a host that has stopped swapping would never get there.
         const GLenum result = gl_.glClientWaitSync(sync_, GL_SYNC_FLUSH_COMMANDS_BIT, 0);
-        return result != GL_WAIT_FAILED ? Result<bool>(result != GL_TIMEOUT_EXPIRED) : lost();
+        if (result == GL_TIMEOUT_EXPIRED) {
+            return false;
+        }
+        // A context that was reset calls every fence signalled, but answers no other query. Asking for its reset status
+        // could take the news away from the host.
+        return result != GL_WAIT_FAILED && gl_.integer(GL_MAJOR_VERSION) != 0 ? Result<bool>(true) : lost();
     }
 
     void reset() {
@@ -56,9 +63,9 @@ public:
                      std::uint64_t offset, std::uint64_t pitch) override {
         return commands_.copy_rows(source, static_cast<Buffer&>(destination), offset, pitch);
     }
-    Status pack(const render::Image& source, render::Aspect /*aspect*/, std::span<const render::PackPass> passes,
+    Status pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,
                 render::Buffer& destination) override {
-        return commands_.pack(source, passes, static_cast<Buffer&>(destination));
+        return commands_.pack(source, aspect, passes, static_cast<Buffer&>(destination));
     }
 
     Status submitted(void* /*queue*/) override { return fence_.place(); }

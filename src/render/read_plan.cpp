@@ -152,8 +152,8 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
         rows_in_order && changes_nothing(source, request, plan)) {
         return plan;
     }
-    plan.needs_scratch = !source.usage.sample;
-    if (plan.needs_scratch && source.samples > 1 && !base::is_color(source.format)) {
+    plan.needs_scratch = !source.usage.sample || (plan.aspect == Aspect::stencil && !device.samples_stencil);
+    if (plan.needs_scratch && source.samples > 1 && !base::is_color(source.format) && !device.resolves_any_format) {
         return make_error(ErrorCode::missing_usage, "source.usage lacks ", device.sample_usage,
                           ", which reading a multisampled ", source.format, " image needs");
     }

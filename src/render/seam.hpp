@@ -191,6 +191,10 @@ struct Capabilities {
     /// Whether the GPU cannot use any of a buffer while a part of it is mapped.
     bool maps_whole_buffers = false;
     bool reads_stencil = true;
+    /// If not, a pack takes the stencil only from a whole surface.
+    bool samples_stencil = true;
+    /// Whether Recording::snapshot also takes multisampled depth and ids.
+    bool resolves_any_format = false;
     /// The API's own names for the usages, for messages.
     const char* sample_usage = "";
     const char* copy_usage = "";

@@ -1,0 +1,197 @@
+#include "opengl/framebuffers.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "opengl/state.hpp"
+
+#include <algorithm>
+
+namespace stillframe::opengl {
+namespace {
+
+/// The first draw buffer of the bound framebuffer, as one buffer.
+GLenum first_draw_buffer(const Gl& gl) {
+    const GLenum buffer = gl.integer(GL_DRAW_BUFFER0);
+    return buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT ? GL_FRONT : buffer;
+}
+
+/// Asks about one attachment of the framebuffer that is bound for drawing. A missing one answers 0.
+class Question {
+public:
+    Question(const Gl& gl, GLenum attachment) : gl_(gl), attachment_(attachment) {
+        kind_ = attachment != GL_NONE ? ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) : GL_NONE;
+    }
+
+    GLint operator()(GLenum name) const { return kind_ != GL_NONE ? ask(name) : 0; }
+
+    std::uint64_t identity() const {
+        const GLuint name = kind_ != GL_FRAMEBUFFER_DEFAULT ? (*this)(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
+        return kind_ == GL_TEXTURE ? name : window_identity + name;
+    }
+
+private:
+    GLint ask(GLenum name) const {
+        GLint value = 0;
+        gl_.glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment_, name, &value);
+        return value;
+    }
+
+    const Gl& gl_;
+    GLenum attachment_;
+    GLenum kind_;
+};
+
+Attachment inspect_color(const Gl& gl) {
+    GLenum buffer = first_draw_buffer(gl);
+    if (!gl.is_es && (buffer == GL_BACK || buffer == GL_FRONT)) {
+        buffer = buffer == GL_BACK ? GL_BACK_LEFT : GL_FRONT_LEFT;
+    }
+    const Question ask(gl, buffer);
+    const GLint red = ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
+    const std::uint32_t channels = ask(GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE) > 0    ? 4
+                                   : ask(GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) > 0 ? 2
+                                                                                   : 1;
+    Format format = color_format(ask(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE), channels, std::max(red, 8));
+    if (format == Format::rgba8 && ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB) {
+        format = Format::rgba8_srgb;
+    }
+    GLenum internal = gl_format(format).internal;
+    if (base::without_srgb(format) == Format::rgba8 && ask(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE) == 0) {
+        internal = red == 5 ? GL_RGB565 : format == Format::rgba8 ? GL_RGB8 : GL_SRGB8;
+    }
+    return {.format = format, .internal = internal, .identity = ask.identity()};
+}
+
+Attachment inspect_depth(const Gl& gl) {
+    const bool window = gl.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
+    const Question depth(gl, window ? GL_DEPTH : GL_DEPTH_ATTACHMENT);
+    const Question stencil(gl, window ? GL_STENCIL : GL_STENCIL_ATTACHMENT);
+    const bool with_stencil = stencil(GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+    const GLint bits = depth(GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
+    Format format = Format::unknown;
+    if (depth(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
+        format = with_stencil ? Format::d32fs8 : Format::d32f;
+    } else if (bits == 24) {
+        format = with_stencil ? Format::d24s8 : Format::d24;
+    } else if (bits == 16) {
+        format = Format::d16;
+    }
+    return {.format = format, .internal = gl_format(format).internal, .identity = depth.identity()};
+}
+
+} // namespace
+
+Framebuffers::Framebuffers(const Gl& gl) : gl_(gl) {
+    // Each is only ever read or only drawn to.
+    const Raster restored(gl, false);
+    const GLenum none = GL_NONE;
+    gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, read_);
+    gl.glDrawBuffers(1, &none);
+    gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, draw_);
+    gl.glReadBuffer(none);
+}
+
+Result<Attachment> Framebuffers::inspect(const Image& image, const char* argument) const {
+    const GLint host_framebuffer = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    GLenum status = GL_NONE;
+    Attachment found;
+    {
+        const Attached attached(*this, GL_DRAW_FRAMEBUFFER, image);
+        status = gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+        if (status == GL_FRAMEBUFFER_COMPLETE) {
+            const bool color = gl_format(image.format).attachment == GL_COLOR_ATTACHMENT0;
+            found = color ? inspect_color(gl_) : inspect_depth(gl_);
+            found.samples = std::max(gl_.integer(GL_SAMPLES), 1);
+        }
+    }
+    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, host_framebuffer);
+    if (status != GL_FRAMEBUFFER_COMPLETE) {
+        return base::make_error(ErrorCode::invalid_argument, argument, " does not make a complete framebuffer (status ",
+                                status, "); do its format, texture_target, mip_level and array_layer match it?");
+    }
+    if (found.format == Format::unknown) {
+        return base::make_error(ErrorCode::unsupported, argument,
+                                " has no such attachment, or one of a format that is not supported");
+    }
+    return found;
+}
+
+Attached::Attached(const Framebuffers& framebuffers, GLenum target, const Image& image)
+    : gl_(framebuffers.gl_), target_(target) {
+    const bool reading = target == GL_READ_FRAMEBUFFER;
+    if (image.texture != 0) {
+        framebuffer_ = reading ? framebuffers.read_ : framebuffers.draw_;
+    } else {
+        framebuffer_ = image.framebuffer.value_or(gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING));
+    }
+    gl_.glBindFramebuffer(target, framebuffer_);
+    if (image.texture != 0) {
+        attach_texture(image);
+    } else if (reading) {
+        read_first_draw_buffer();
+    } else if (framebuffer_ != 0) {
+        drop_other_draw_buffers();
+    }
+}
+
+void Attached::attach_texture(const Image& image) {
+    attachment_ = gl_format(image.format).attachment;
+    const auto level = static_cast<GLint>(image.mip_level);
+    if (image.texture_target == GL_TEXTURE_2D_ARRAY) {
+        gl_.glFramebufferTextureLayer(target_, attachment_, image.texture, level,
+                                      static_cast<GLint>(image.array_layer));
+    } else {
+        const GLenum face = image.texture_target == GL_TEXTURE_CUBE_MAP
+                                ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + image.array_layer
+                            : image.texture_target != 0 ? image.texture_target
+                                                        : GL_TEXTURE_2D;
+        gl_.glFramebufferTexture2D(target_, attachment_, face, image.texture, level);
+    }
+    // Before OpenGL 4.1, naming a buffer that has no attachment makes a framebuffer incomplete.
+    const GLenum color = attachment_ == GL_COLOR_ATTACHMENT0 ? attachment_ : GL_NONE;
+    if (target_ == GL_READ_FRAMEBUFFER) {
+        gl_.glReadBuffer(color);
+    } else {
+        gl_.glDrawBuffers(1, &color);
+    }
+}
+
+void Attached::read_first_draw_buffer() {
+    const GLint drawn_to = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
+    const GLenum wanted = first_draw_buffer(gl_);
+    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn_to);
+    buffers_[0] = gl_.integer(GL_READ_BUFFER);
+    if (buffers_[0] != wanted) {
+        buffer_count_ = 1;
+        gl_.glReadBuffer(wanted);
+    }
+}
+
+/// A shader with one output would leave garbage in them.
+void Attached::drop_other_draw_buffers() {
+    const GLsizei most = std::min(gl_.max_draw_buffers, static_cast<GLsizei>(buffers_.size()));
+    for (GLsizei index = 0; index < most; ++index) {
+        buffers_[index] = gl_.integer(GL_DRAW_BUFFER0 + index);
+        buffer_count_ = index > 0 && buffers_[index] != GL_NONE ? index + 1 : buffer_count_;
+    }
+    if (buffer_count_ > 0) {
+        gl_.glDrawBuffers(1, buffers_.data());
+    }
+}
+
+Attached::~Attached() {
+    if (attachment_ == GL_NONE && buffer_count_ == 0) {
+        return;
+    }
+    gl_.glBindFramebuffer(target_, framebuffer_);
+    if (attachment_ != GL_NONE) {
+        gl_.glFramebufferTexture2D(target_, attachment_, GL_TEXTURE_2D, 0, 0);
+    } else if (target_ == GL_READ_FRAMEBUFFER) {
+        gl_.glReadBuffer(buffers_[0]);
+    } else {
+        gl_.glDrawBuffers(buffer_count_, buffers_.data());
+    }
+}
+
+} // namespace stillframe::opengl
