@@ -113,7 +113,8 @@ Result<Attachment> Backend::inspect(const Image& image, const char* argument) co
     // On the desktop, the host's own switch says whether a framebuffer encodes, and drivers differ in what they report
     // of a window. Its bits are the same either way.
     if (!gl_.is_es && image.texture == 0 && found->format == Format::rgba8_srgb && image.format != Format::rgba8_srgb) {
-        found->format = image.format == Format::unknown && found->identity != window_identity ? found->format : Format::rgba8;
+        found->format =
+            image.format == Format::unknown && found->identity != window_identity ? found->format : Format::rgba8;
     }
     if (image.format != Format::unknown && image.format != found->format) {
         return make_error(ErrorCode::invalid_argument, argument, ".format is ", image.format,

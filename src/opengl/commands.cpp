@@ -47,7 +47,8 @@ void Commands::prepare_packing() {
 }
 
 bool Commands::prepare_resolving(const Attachment& source, Size size) {
-    if (source.samples == 1 || (!gl_.is_es && source.internal == gl_format(base::without_srgb(source.format)).internal)) {
+    if (source.samples == 1 ||
+        (!gl_.is_es && source.internal == gl_format(base::without_srgb(source.format)).internal)) {
         return false;
     }
     if (source.internal != resolved_internal_ || size != resolved_size_) {
@@ -187,7 +188,8 @@ GLuint Commands::stencil_texture_of(const render::Image& source) {
 Status Commands::pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,
                       Buffer& destination) {
     prepare_packing();
-    const GLuint texture = aspect == render::Aspect::stencil ? stencil_texture_of(source) : description_of(source).texture;
+    const GLuint texture =
+        aspect == render::Aspect::stencil ? stencil_texture_of(source) : description_of(source).texture;
     const Raster raster(gl_, false);
     const Shading shading(gl_);
     const TextureUnits units(gl_, 1);

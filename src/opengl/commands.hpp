@@ -23,7 +23,8 @@ public:
     Status upload(Buffer& tight_rows, const Surface& destination) const;
     Status draw(const render::Draw& draw) const;
     Status copy_rows(const render::Image& source, Buffer& destination, std::uint64_t offset, std::uint64_t pitch) const;
-    Status pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes, Buffer& destination);
+    Status pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,
+                Buffer& destination);
 
 private:
     void blit(const Rect& rect, GLint to_x, GLint to_y, Format format) const;

@@ -46,7 +46,9 @@ Format color_format(GLenum component_type, std::uint32_t channels, GLint bits) {
     case GL_UNSIGNED_NORMALIZED:
         return bits == 8 ? by_channels(r8, rg8, rgba8) : bits == 10 ? rgb10a2 : by_channels(r16, rg16, rgba16);
     case GL_FLOAT:
-        return bits == 11 ? rg11b10f : bits == 16 ? by_channels(r16f, rg16f, rgba16f) : by_channels(r32f, rg32f, rgba32f);
+        return bits == 11   ? rg11b10f
+               : bits == 16 ? by_channels(r16f, rg16f, rgba16f)
+                            : by_channels(r32f, rg32f, rgba32f);
     case GL_UNSIGNED_INT: return bits == 32 ? by_channels(r32ui, unknown, unknown) : unknown;
     default: return unknown;
     }
@@ -55,7 +57,8 @@ Format color_format(GLenum component_type, std::uint32_t channels, GLint bits) {
 render::FormatSupport support_of(const Gl& gl, Format format) {
     const GlFormat& entry = gl_format(format);
     const bool color = base::is_color(format);
-    if (entry.format == Format::unknown || format == Format::s8 || (gl.is_es && color && entry.type == GL_UNSIGNED_SHORT)) {
+    if (entry.format == Format::unknown || format == Format::s8 ||
+        (gl.is_es && color && entry.type == GL_UNSIGNED_SHORT)) {
         return {};
     }
     const bool floating = base::facts(format).numeric == base::Numeric::floating;

@@ -1,6 +1,6 @@
 stillframe_test(conversion_tests converter.cpp reference.cpp texels.cpp
                 color_test.cpp driver_test.cpp pairing_test.cpp rendered_test.cpp)
-target_link_libraries(conversion_tests PRIVATE stillframe_test_support)
+target_link_libraries(conversion_tests PRIVATE stillframe_test_host)
 stillframe_embed_shader(conversion_tests shaders/fetch.comp fetch_row)
 stillframe_embed_shader(conversion_tests shaders/paint.vert paint_vertices)
 stillframe_embed_shader(conversion_tests shaders/paint.frag paint_depth)
@@ -21,5 +21,5 @@ if(STILLFRAME_APPS)
     target_link_libraries(conversion_tests PRIVATE stillframe_test_files stillframe::media)
 endif()
 
-add_test(NAME pack_shader_is_glsl_es_300
-         COMMAND "${STILLFRAME_GLSLANG}" -l "-I${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_SOURCE_DIR}/shaders/pack_es.frag")
+stillframe_test_on(conversion_tests opengl33 EXCEPT Vulkan*)
+stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.*)

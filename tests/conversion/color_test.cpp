@@ -67,14 +67,14 @@ class Color : public ConversionTest {};
 
 TEST_F(Color, GoesFromEverySpaceToEverySpace) {
     constexpr std::array spaces{ColorSpace::srgb, ColorSpace::linear, ColorSpace::pq, ColorSpace::data};
-    for (const Format format : {Format::rgb10a2, Format::rgba16f, Format::r16, Format::bgra8_srgb}) {
+    for (const Format format : available({Format::rgb10a2, Format::rgba16f, Format::r16, Format::bgra8_srgb})) {
         for (const ColorSpace from : spaces) {
             if (texel_of(format).srgb && (from == ColorSpace::linear || from == ColorSpace::pq)) {
                 continue;
             }
             Scene scene = noise_scene(format, {61, 17});
             scene.color_space = from;
-            const host::Image image = source_of(scene);
+            const Image image = source_of(scene);
             for (const ColorSpace to : spaces) {
                 const Output output = format == Format::rgba16f ? Output::rgba32f : Output::rgba16;
                 EXPECT_TRUE(reads_right(image, scene, {.output = output, .color_space = to}));
@@ -85,11 +85,11 @@ TEST_F(Color, GoesFromEverySpaceToEverySpace) {
 
 TEST_F(Color, FollowsTheChosenToneCurve) {
     for (const auto& [format, space] : {std::pair{Format::rg11b10f, ColorSpace::linear},
-                                        {Format::bgr10a2, ColorSpace::pq},
+                                        {nearest(Format::bgr10a2), ColorSpace::pq},
                                         {Format::rgba8_srgb, ColorSpace::srgb}}) {
         Scene scene = noise_scene(format, {61, 17});
         scene.color_space = space;
-        const host::Image image = source_of(scene);
+        const Image image = source_of(scene);
         for (const auto curve : {sf::ToneCurve::automatic, sf::ToneCurve::clip, sf::ToneCurve::roll_off}) {
             for (const Output output : {Output::rgba8, Output::rgba16f}) {
                 EXPECT_TRUE(reads_right(image, scene, {.output = output, .tone_curve = curve}));
@@ -99,7 +99,7 @@ TEST_F(Color, FollowsTheChosenToneCurve) {
 }
 
 TEST_F(Color, OfVideoIsAlwaysBt709) {
-    const host::Image image = source_of(noise_scene(Format::rgba8, {2, 2}));
+    const Image image = source_of(noise_scene(Format::rgba8, {2, 2}));
     for (const ColorSpace space : {ColorSpace::linear, ColorSpace::pq}) {
         EXPECT_TRUE(refused(gpu.layout_of(image, {.output = Output::nv12, .color_space = space}),
                             sf::ErrorCode::unsupported, name(space)));
@@ -110,10 +110,10 @@ TEST_F(Color, InFloatsIsEncodedBeforeItIsRoundedAndRawKeepsTheBits) {
     const std::vector<Values> levels{grey(0.5), grey(0.001),    grey(4),        grey(-1),
                                      grey(nan), grey(infinity), grey(-infinity)};
     const std::array<double, 7> codes{188, 3, 255, 0, 0, 255, 0};
-    for (const Format format : {Format::rgba16f, Format::rgba32f}) {
+    for (const Format format : available({Format::rgba16f, Format::rgba32f})) {
         for (const VkImageUsageFlags usage : every_usage) {
             const Scene scene = row_of(format, levels);
-            const host::Image image = source_of(scene, usage);
+            const Image image = source_of(scene, usage);
             const sf::Pixels pixels = read(image);
             for (std::uint32_t x = 0; x < codes.size(); ++x) {
                 EXPECT_THAT(numbers_at(pixels.view(), x), near({codes[x], codes[x], codes[x], 255}));
@@ -127,11 +127,11 @@ TEST_F(Color, InFloatsIsEncodedBeforeItIsRoundedAndRawKeepsTheBits) {
 }
 
 TEST_F(Color, OfHdr10KeepsItsCodesRawAndRollsOffForSdr) {
-    for (const Format format : {Format::rgb10a2, Format::bgr10a2}) {
+    for (const Format format : available({Format::rgb10a2, Format::bgr10a2})) {
         const Scene scene = row_of(format, {grey(594.0 / 1023), grey(769.0 / 1023), {769.0 / 1023, 594.0 / 1023, 0, 1}},
                                    ColorSpace::pq);
-        const host::Image image = source_of(scene);
-        const sf::Still still = freeze_now(*this, gpu, image);
+        const Image image = source_of(scene);
+        const sf::Still still = freeze(image);
         for (const sf::Source& source : {sf::Source(image), sf::Source(still)}) {
             const sf::Pixels raw = read(source, {.output = Output::raw});
             EXPECT_EQ(raw.layout().color_space, ColorSpace::pq);
@@ -148,15 +148,15 @@ TEST_F(Color, OfHdr10KeepsItsCodesRawAndRollsOffForSdr) {
 
 TEST_F(Color, OfAStillComesBackBitForBit) {
     for (const Texel& texel : source_texels()) {
-        if (texel.family != Family::color) {
+        if (texel.family != Family::color || !platform.has(texel.format)) {
             continue;
         }
         for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
             SCOPED_TRACE(testing::Message() << name(texel.format) << ", usage " << usage);
             Scene scene = noise_scene(texel.format, {67, 31});
             scene.color_space = texel.channels[0].bits == 10 ? ColorSpace::pq : ColorSpace::automatic;
-            const host::Image image = source_of(scene, usage);
-            const sf::Still still = freeze_now(*this, gpu, image, {.keep_alpha = true});
+            const Image image = source_of(scene, usage);
+            const sf::Still still = freeze(image, {.keep_alpha = true});
             EXPECT_TRUE(same_picture(read(still, {.output = Output::raw}), scene.samples[0]));
             EXPECT_TRUE(same_picture(drawn_back(still, scene), scene.samples[0]));
         }
@@ -165,13 +165,13 @@ TEST_F(Color, OfAStillComesBackBitForBit) {
 
 TEST_F(Color, WhiteAsAnEndIsSdrWhiteOnAnHdrTarget) {
     for (const auto& [format, space, white] : {std::tuple{Format::rgb10a2, ColorSpace::pq, nits_to_pq(203)},
-                                               {Format::bgr10a2, ColorSpace::pq, nits_to_pq(203)},
+                                               {nearest(Format::bgr10a2), ColorSpace::pq, nits_to_pq(203)},
                                                {Format::rgba16f, ColorSpace::linear, 1.0}}) {
         const Scene expected = row_of(format, {grey(white), grey(white)}, space);
         for (const float progress : {0.0F, 0.5F, 1.0F}) {
-            host::Image target = blank(expected, {.usage = can_draw | can_copy});
-            frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-                fill(commands, target, magenta);
+            Image target = blank_like(expected, {.usage = can_draw | can_copy});
+            frame([&](sf::Work& work) {
+                fill(target, magenta);
                 require(work.draw(sf::Blend{.progress = progress, .from = sf::Color{1, 1, 1}, .to = sf::Color{1, 1, 1}},
                                   target));
             });
@@ -183,17 +183,17 @@ TEST_F(Color, WhiteAsAnEndIsSdrWhiteOnAnHdrTarget) {
 class Alphas : public ConversionTest {};
 
 TEST_F(Alphas, AreKeptReplacedOrDividedOutInTheValuesThatBlendingSaw) {
-    for (const Format format : {Format::rgba8, Format::rgba8_srgb, Format::rgba16f}) {
+    for (const Format format : available({Format::rgba8, Format::rgba8_srgb, Format::rgba16f})) {
         for (const bool premultiplied : {false, true}) {
             Scene scene = noise_scene(format, {61, 17});
             scene.premultiplied = premultiplied;
             for (const VkImageUsageFlags usage : every_usage) {
-                const host::Image image = source_of(scene, usage);
+                const Image image = source_of(scene, usage);
                 for (const Alpha alpha : {Alpha::keep, Alpha::opaque, Alpha::unpremultiply}) {
                     EXPECT_TRUE(reads_right(image, scene, {.alpha = alpha})) << "usage " << usage;
                     EXPECT_TRUE(reads_right(image, scene, {.size = {23, 9}, .alpha = alpha})) << "usage " << usage;
                 }
-                const sf::Still still = freeze_now(*this, gpu, image, {.keep_alpha = true});
+                const sf::Still still = freeze(image, {.keep_alpha = true});
                 EXPECT_TRUE(reads_right(still, scene, {.output = Output::rgba16f, .alpha = Alpha::unpremultiply}));
             }
         }
@@ -203,22 +203,21 @@ TEST_F(Alphas, AreKeptReplacedOrDividedOutInTheValuesThatBlendingSaw) {
 TEST_F(Alphas, OfZeroLeaveAFrozenFrameOpaqueAndItsColourIntact) {
     const Scene scene{Format::rgba8, {solid({32, 32}, {200, 100, 50, 0})}};
     const Picture& clear = scene.samples[0];
-    const host::Image image = source_of(scene);
-    const sf::Still still = freeze_now(*this, gpu, image);
+    const Image image = source_of(scene);
+    const sf::Still still = freeze(image);
     EXPECT_TRUE(same_picture(read(still), opaque(clear)));
     EXPECT_TRUE(same_picture(drawn_back(still, scene), opaque(clear)));
     EXPECT_TRUE(same_picture(read(image, {.alpha = Alpha::opaque}), opaque(clear)));
     EXPECT_TRUE(same_picture(read(image), clear));
-    EXPECT_TRUE(same_picture(read(freeze_now(*this, gpu, image, {.keep_alpha = true})), clear));
+    EXPECT_TRUE(same_picture(read(freeze(image, {.keep_alpha = true})), clear));
     EXPECT_TRUE(same_picture(read(image, {.size = {5, 5}}), cropped(clear, {0, 0, 5, 5})));
 }
 
 TEST_F(Alphas, UnpremultiplyToStraightColourOrZeros) {
     Scene scene{.format = Format::rgba8, .samples = {solid({2, 1}, {64, 32, 0, 128})}, .premultiplied = true};
     scene.samples[0].set(1, 0, {9, 8, 7, 0});
-    const host::Image image = source_of(scene);
-    for (const sf::Source& source :
-         {sf::Source(image), sf::Source(freeze_now(*this, gpu, image, {.keep_alpha = true}))}) {
+    const Image image = source_of(scene);
+    for (const sf::Source& source : {sf::Source(image), sf::Source(freeze(image, {.keep_alpha = true}))}) {
         const sf::Pixels pixels = read(source, {.alpha = Alpha::unpremultiply});
         EXPECT_EQ(pixels.layout().alpha, sf::AlphaKind::straight);
         EXPECT_THAT(numbers_at(pixels.view(), 0), near({128, 64, 0, 128}, 1));
@@ -243,7 +242,7 @@ protected:
 };
 
 TEST_F(Scaling, MatchesTheReferenceDownUpAndBothAtOnce) {
-    for (const auto& [format, output] : {std::pair{Format::bgra8, Output::rgb8},
+    for (const auto& [format, output] : {std::pair{nearest(Format::bgra8), Output::rgb8},
                                          {Format::rgba8_srgb, Output::raw},
                                          {Format::rg11b10f, Output::raw},
                                          {Format::rgb10a2, Output::nv12},
@@ -252,9 +251,12 @@ TEST_F(Scaling, MatchesTheReferenceDownUpAndBothAtOnce) {
                                          {Format::r32ui, Output::raw},
                                          {Format::d32fs8, Output::depth},
                                          {Format::d32fs8, Output::stencil}}) {
+        if (!platform.has(format) || !makes(output)) {
+            continue;
+        }
         Scene scene = noise_scene(format, {67, 41});
         scene.rect = {4, 3, 60, 35};
-        const host::Image image = source_of(scene);
+        const Image image = source_of(scene);
         for (const sf::Size size :
              {sf::Size{30, 7}, {59, 34}, {17, 0}, {0, 3}, {2, 2}, {120, 70}, {61, 35}, {151, 9}, {60, 35}}) {
             EXPECT_TRUE(reads_right(image, scene, {.output = output, .size = size, .flip = size.width % 2 != 0}));
@@ -264,7 +266,7 @@ TEST_F(Scaling, MatchesTheReferenceDownUpAndBothAtOnce) {
 
 TEST_F(Scaling, PicksTheSameIdsFlippedOrNot) {
     // Every pixel's centre lies between two rows.
-    const host::Image image = source_of(noise_scene(Format::r32ui, {8, 8}));
+    const Image image = source_of(noise_scene(Format::r32ui, {8, 8}));
     EXPECT_TRUE(same_picture(read(image, {.size = {4, 4}, .flip = true}), upside_down(read(image, {.size = {4, 4}}))));
 }
 
@@ -278,10 +280,10 @@ TEST_F(Scaling, AveragesTheStoredNumbersOfDataInAnSrgbFormat) {
 
 TEST_F(Scaling, LeavesAFlatColourAsItIs) {
     for (const Format format :
-         {Format::rgba8, Format::bgra8_srgb, Format::rgb10a2, Format::rg11b10f, Format::rgba16f}) {
+         available({Format::rgba8, Format::bgra8_srgb, Format::rgb10a2, Format::rg11b10f, Format::rgba16f})) {
         for (const double level : {0.25, 0.7, 1.0}) {
             const std::vector<Values> color{{level, level / 3, level / 50, 1}};
-            const host::Image image = source_of({format, {picture_of(format, {50, 50}, color)}});
+            const Image image = source_of({format, {picture_of(format, {50, 50}, color)}});
             for (const sf::Size size : {sf::Size{7, 13}, {71, 53}}) {
                 EXPECT_TRUE(
                     same_picture(read(image, {.output = Output::raw, .size = size}), picture_of(format, size, color)))
@@ -294,7 +296,7 @@ TEST_F(Scaling, LeavesAFlatColourAsItIs) {
 TEST_F(Scaling, TurnsAOnePixelCheckerIntoHalfTheLightAtAnyReduction) {
     Scene scene = drawn(Format::r8, {1920, 1080}, [](std::uint32_t x, std::uint32_t y) { return (x + y) % 2; });
     scene.color_space = ColorSpace::srgb;
-    const host::Image image = source_of(scene);
+    const Image image = source_of(scene);
     for (const sf::Size size : {sf::Size{320, 180}, {250, 141}, {64, 36}, {63, 35}, {32, 18}, {7, 4}, {1, 1}}) {
         const sf::Pixels pixels = read(image, {.output = Output::grey8, .size = size});
         EXPECT_LT(ripple(pixels.view(), [](auto, auto) { return true; }), 0.01) << size.width;
@@ -309,7 +311,7 @@ TEST_F(Scaling, ShowsNoFalseRingsInAZonePlate) {
         return light_to_srgb(0.5 + 0.5 * std::cos(std::numbers::pi * radius * radius / side));
     });
     scene.color_space = ColorSpace::srgb;
-    const host::Image image = source_of(scene);
+    const Image image = source_of(scene);
     for (const std::uint32_t small : {160U, 100U, 35U}) {
         const sf::Pixels pixels = read(image, {.output = Output::grey8, .size = {small, small}});
         const auto beyond_one_cycle_a_pixel = [&](double x, double y) {
@@ -323,7 +325,7 @@ TEST_F(Scaling, ShowsNoFalseRingsInAZonePlate) {
 
 TEST_F(Scaling, PastThirtyToOneStillFollowsTheWholePicture) {
     const Scene scene = drawn(Format::rgba8, {720, 360}, [](double x, double y) { return (x + y) / 1080; });
-    const host::Image image = source_of(scene);
+    const Image image = source_of(scene);
     // The chroma of I420 takes the most taps for one word.
     EXPECT_TRUE(reads_right(image, scene, {.output = Output::i420, .size = {24, 12}}));
     for (const sf::Size size : {sf::Size{6, 3}, {1, 1}, {1, 20}}) {
@@ -335,20 +337,20 @@ TEST_F(Scaling, PastThirtyToOneStillFollowsTheWholePicture) {
 class Depth : public ConversionTest {};
 
 TEST_F(Depth, IsTheSameWhateverTheStencil) {
-    for (const Format format : {Format::d24s8, Format::d32fs8}) {
-        if (!device_has(device.physical(), texel_of(format))) {
-            continue;
-        }
+    for (const Format format : available({Format::d24s8, Format::d32fs8})) {
         for (const VkImageUsageFlags usage : every_usage) {
             for (const std::uint32_t stencil : {0xAAU, 0U, 0xFFU}) {
-                host::Image image = blank(noise_scene(format, {33, 17}), {.usage = usage});
-                frames.run([&](VkCommandBuffer commands) { clear_depth(commands, image, 0.5F, stencil); });
+                const Scene scene{format,
+                                  {picture_of(format, {33, 17}, {{0.5}})},
+                                  picture_of(Format::s8, {33, 17}, {{static_cast<double>(stencil)}})};
+                const Image image = source_of(scene, usage);
                 const sf::Pixels depths = read(image);
                 for (std::uint32_t index = 0; index < 33 * 17; ++index) {
                     ASSERT_THAT(numbers_at(depths.view(), index % 33, index / 33)[0], DoubleNear(0.5, 0x1p-23));
                 }
-                EXPECT_TRUE(same_picture(read(image, {.output = Output::stencil}),
-                                         picture_of(Format::s8, {33, 17}, {{static_cast<double>(stencil)}})));
+                if (makes(Output::stencil)) {
+                    EXPECT_TRUE(same_picture(read(image, {.output = Output::stencil}), scene.stencil));
+                }
             }
         }
     }
@@ -356,7 +358,7 @@ TEST_F(Depth, IsTheSameWhateverTheStencil) {
 
 TEST_F(Depth, KeepsAllOfItsBitsWhenItIsCopiedRaw) {
     for (const Texel& texel : source_texels()) {
-        if (texel.family == Family::depth && device_has(device.physical(), texel)) {
+        if (texel.family == Family::depth && platform.has(texel.format)) {
             const Scene scene = noise_scene(texel.format, {61, 1});
             const sf::Pixels pixels = read(source_of(scene), {.output = Output::raw});
             for (std::uint32_t x = 0; x < 61; ++x) {
@@ -386,7 +388,7 @@ TEST_F(Depth, BecomesTheDistanceThatEachKindOfCameraProjected) {
                 EXPECT_NEAR(numbers_at(pixels.view(), x)[0], distances[x], distances[x] * 1e-4);
             }
             // The noise has both planes in it, and an infinite far plane must come out as infinity.
-            for (const Format format : {Format::d16, Format::d32f}) {
+            for (const Format format : available({Format::d16, Format::d32f})) {
                 const Scene scene = noise_scene(format, {61, 17});
                 EXPECT_TRUE(
                     reads_right(source_of(scene), scene, {.output = Output::linear_depth, .projection = camera}));
@@ -396,7 +398,7 @@ TEST_F(Depth, BecomesTheDistanceThatEachKindOfCameraProjected) {
 }
 
 TEST_F(Depth, NeedsACameraThatCouldExist) {
-    const host::Image image = source_of(noise_scene(Format::d32f, {2, 2}));
+    const Image image = source_of(noise_scene(Format::d32f, {2, 2}));
     for (const sf::Projection camera :
          {sf::Projection{}, {0, 10}, {10, 1}, {std::nanf(""), 1}, {1, HUGE_VALF, false, true}}) {
         EXPECT_TRUE(refused(gpu.layout_of(image, {.output = Output::linear_depth, .projection = camera}),

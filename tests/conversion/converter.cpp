@@ -4,13 +4,12 @@
 
 namespace test {
 
-host::Image Converter::blank(const Scene& scene, host::ImageOptions options) const {
-    if (options.extent.width == 0) {
-        options.extent = {scene.samples[0].size.width, scene.samples[0].size.height};
+Image Converter::blank_like(const Scene& scene, ImageOptions options) {
+    if (options.size.width == 0) {
+        options.size = scene.samples[0].size;
     }
-    options.format = texel_of(scene.format).vulkan;
-    options.usage |= can_fill;
-    host::Image image(device, options);
+    options.format = scene.format;
+    Image image = blank(options);
     image.color_space = scene.color_space;
     image.premultiplied = scene.premultiplied;
     image.origin = scene.origin;
@@ -18,21 +17,20 @@ host::Image Converter::blank(const Scene& scene, host::ImageOptions options) con
     return image;
 }
 
-void Converter::fill_with(host::Image& image, const Scene& scene, Subresource part) {
-    frames.run([&](VkCommandBuffer commands) {
-        upload(commands, image, scene.samples[0].bytes, part);
-        if (texel_of(scene.format).has_stencil) {
-            part.aspect = VK_IMAGE_ASPECT_STENCIL_BIT;
-            upload(commands, image, scene.stencil.bytes, part);
-        }
-    });
-    release_uploads();
+Image Converter::source_of(const Scene& scene, VkImageUsageFlags usage) {
+    Image image = blank_like(scene, {.usage = usage});
+    platform.upload(image, scene.samples[0], scene.stencil);
+    return image;
 }
 
-host::Image Converter::source_of(const Scene& scene, VkImageUsageFlags usage) {
-    host::Image image = blank(scene, {.usage = usage});
-    fill_with(image, scene);
-    return image;
+std::vector<sf::Format> Converter::available(std::initializer_list<sf::Format> formats) const {
+    std::vector<sf::Format> found;
+    for (const sf::Format format : formats) {
+        if (platform.has(nearest(format))) {
+            found.push_back(nearest(format));
+        }
+    }
+    return found;
 }
 
 testing::AssertionResult Converter::reads_right(const sf::Source& source, const Scene& scene,
@@ -49,9 +47,9 @@ testing::AssertionResult Converter::reads_right(const sf::Source& source, const 
 }
 
 Picture Converter::drawn_back(const sf::Still& still, const Scene& like) {
-    host::Image target = blank(like, {.usage = can_draw | can_copy});
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-        fill(commands, target, magenta);
+    Image target = blank_like(like, {.usage = can_draw | can_copy});
+    frame([&](sf::Work& work) {
+        fill(target, magenta);
         require(work.draw(still, target));
     });
     return download(target);

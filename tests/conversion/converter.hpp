@@ -2,7 +2,7 @@
 #pragma once
 
 #include "conversion/reference.hpp"
-#include "vulkan/host.hpp"
+#include "support/host.hpp"
 
 namespace test {
 
@@ -10,29 +10,28 @@ inline constexpr VkImageUsageFlags can_copy_and_sample = can_copy | can_sample;
 inline constexpr std::array every_usage{can_copy, can_sample, can_copy_and_sample};
 
 /// One Gpu for a whole test, so that a conversion is compiled once.
-class Converter : public Rig {
+class Converter : public Host {
 public:
-    using Rig::Rig;
+    using Host::Host;
 
     /// Of the scene's format, without its pixels.
-    host::Image blank(const Scene& scene, host::ImageOptions options) const;
-    /// Blocks until `part` holds the scene's first sample.
-    void fill_with(host::Image& image, const Scene& scene, Subresource part = {});
-    host::Image source_of(const Scene& scene, VkImageUsageFlags usage = can_copy_and_sample);
-
-    sf::Pixels read(const sf::Source& source, sf::ReadRequest request = {}) {
-        return read_now(*this, gpu, source, std::move(request));
-    }
+    Image blank_like(const Scene& scene, ImageOptions options);
+    Image source_of(const Scene& scene, VkImageUsageFlags usage = can_copy_and_sample);
+    /// Those of `formats` that the driver has, with red first where it has no other order.
+    std::vector<sf::Format> available(std::initializer_list<sf::Format> formats) const;
+    /// OpenGL ES has no way to read a stencil.
+    bool makes(sf::Output output) const { return driver != Driver::es || output != sf::Output::stencil; }
 
     testing::AssertionResult reads_right(const sf::Source& source, const Scene& scene, const sf::ReadRequest& request);
 
     /// Draws `still` over a new image like `like`, and gives that image's bytes.
     Picture drawn_back(const sf::Still& still, const Scene& like);
-
-    sf::vulkan::Gpu gpu = attach();
 };
 
-class ConversionTest : public testing::Test, public Converter {};
+class ConversionTest : public testing::Test, public Converter {
+protected:
+    using Converter::Converter;
+};
 
 /// The stored numbers of one pixel. An unsigned normalised one is given as its code.
 Values numbers_at(const sf::PixelView& pixels, std::uint32_t x, std::uint32_t y = 0);

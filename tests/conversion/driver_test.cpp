@@ -1,6 +1,6 @@
 // The two errors that the reference forgives are the driver's own. These tests measure them without the library.
 #include "conversion/reference.hpp"
-#include "support/rig.hpp"
+#include "support/host.hpp"
 
 #include <fetch_row.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 using stillframe::Format;
 
-class Driver : public GpuTest {
+class VulkanDriver : public GpuTest {
 protected:
     /// The furthest that `to_code` of a sampled value is from the code that was stored, over `count` codes.
     template <class ToCode>
@@ -23,8 +23,8 @@ protected:
             ramp[x] = {x / (count - 1.0)};
         }
         const Picture row = picture_of(format, {count, 1}, ramp);
-        host::Image image = image_of(
-            row, {.format = texel.vulkan, .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+        host::Image image = image_of(row, {.format = vulkan_format_of(format),
+                                           .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
         const std::vector<float> values = fetched(image);
         double worst = 0;
         for (std::uint32_t x = 0; x < count; ++x) {
@@ -95,13 +95,13 @@ private:
     }
 };
 
-TEST_F(Driver, DecodesAnSrgbTexelToWithinHalfACode) {
+TEST_F(VulkanDriver, DecodesAnSrgbTexelToWithinHalfACode) {
     EXPECT_LE(worst_error(Format::rgba8_srgb, 256, light_to_srgb), sampled_srgb_error);
 }
 
-TEST_F(Driver, SamplesTwentyFourBitDepthToWithinACodeAndAHalf) {
+TEST_F(VulkanDriver, SamplesTwentyFourBitDepthToWithinACodeAndAHalf) {
     // A device without this format has no such error to measure, and D16 stands in.
-    const Format format = device_has(device.physical(), texel_of(Format::d24)) ? Format::d24 : Format::d16;
+    const Format format = Host(setups::machine, Driver::vulkan).platform.has(Format::d24) ? Format::d24 : Format::d16;
     EXPECT_LE(worst_error(format, 4000, [](double depth) { return depth; }), sampled_depth_error);
 }
 

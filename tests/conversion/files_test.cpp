@@ -26,8 +26,7 @@ using testing::Key;
 class Files : public InFolder, public Converter {
 protected:
     void save(const sf::Source& source, const char* path, sf::SaveOptions options = {}) {
-        frame(*this, gpu,
-              [&](Work& work, VkCommandBuffer) { require(work.read(source, saver.to(path, std::move(options)))); });
+        frame([&](sf::Work& work) { require(work.read(source, saver.to(path, std::move(options)))); });
         require(gpu.drain());
         require(saver.wait());
     }
@@ -42,9 +41,9 @@ protected:
 
 TEST_F(Files, APngHasTheSameColourFromEitherChannelOrder) {
     const Rgba orange{255, 128, 0, 255};
-    for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_UNORM}) {
-        host::Image image(device, {.extent = {33, 7}, .format = format});
-        frames.run([&](VkCommandBuffer commands) { fill(commands, image, orange); });
+    for (const sf::Format format : {sf::Format::rgba8, nearest(sf::Format::bgra8)}) {
+        const Image image = blank({.size = {33, 7}, .format = format});
+        fill(image, orange);
         EXPECT_TRUE(same_picture(through_png(image), solid({33, 7}, orange)));
     }
 }
@@ -59,10 +58,10 @@ TEST_F(Files, APngOfLinearFloatsIsEncodedAndClamped) {
 
 TEST_F(Files, APngIsOpaqueUnlessItKeepsAlpha) {
     const Picture clear = solid({32, 32}, {200, 100, 50, 0});
-    const host::Image image = image_of(clear);
+    const Image image = image_of(clear);
     EXPECT_TRUE(same_picture(through_png(image), opaque(clear)));
     EXPECT_TRUE(same_picture(through_png(image, {.keep_alpha = true}), clear));
-    EXPECT_TRUE(same_picture(through_png(freeze_now(*this, gpu, image), {.keep_alpha = true}), opaque(clear)));
+    EXPECT_TRUE(same_picture(through_png(freeze(image), {.keep_alpha = true}), opaque(clear)));
 }
 
 TEST_F(Files, AnExrHoldsDepthAsItWasStored) {
@@ -74,7 +73,7 @@ TEST_F(Files, AnExrHoldsDepthAsItWasStored) {
 }
 
 TEST_F(Files, AnExrHoldsTheLightOfAnHdrImage) {
-    for (const Format format : {Format::rgba16f, Format::rg11b10f, Format::bgr10a2}) {
+    for (const Format format : available({Format::rgba16f, Format::rg11b10f, Format::bgr10a2})) {
         Scene scene = noise_scene(format, {33, 17});
         scene.color_space = format == Format::bgr10a2 ? sf::ColorSpace::pq : sf::ColorSpace::linear;
         save(source_of(scene), "hdr.exr");
@@ -115,7 +114,7 @@ TEST_F(Files, ASlowSaveInACrowdedFolderCostsTheFrameThreadNoEncodingOrWriting) {
     Picture picture(sf::Size{3840, 2160});
     std::minstd_rand random(1);
     std::ranges::generate(picture.bytes, [&] { return static_cast<std::byte>(random() >> 8); });
-    const host::Image image = image_of(picture);
+    const Image image = image_of(picture);
     require(gpu.warm_up_read(image, picture_request(sf::FileType::png), 1));
 
     // The callback of an earlier save holds up the only worker.
@@ -133,7 +132,7 @@ TEST_F(Files, ASlowSaveInACrowdedFolderCostsTheFrameThreadNoEncodingOrWriting) {
     };
     for (int number = 0; saver.counters().pending > 0; ++number) {
         const auto start = cpu_time(CLOCK_THREAD_CPUTIME_ID);
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        frame([&](sf::Work& work) {
             if (number == 0) {
                 require(work.read(
                     image, saver.to("old.png", {.auto_name = true, .encoding = {.threads = 1}, .on_saved = note})));
@@ -170,15 +169,14 @@ protected:
         options.ffmpeg = "./slow-ffmpeg";
         options.encoder_arguments = {"-preset", "ultrafast"};
         sf::Recorder recorder = require(sf::Recorder::start("clip.mp4", options));
-        gpu = attach({.memory_cap = cap});
+        attach({.memory_cap = cap});
         return recorder;
     }
 
     /// As frame `number` of a 60 Hz game.
-    sf::Status record(sf::Recorder& recorder, const host::Image& image, std::uint32_t number) {
+    sf::Status record(sf::Recorder& recorder, const Image& image, std::uint32_t number) {
         sf::Status status;
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) { status = work.read(image, recorder.frame()); },
-              {number, number / 60.0});
+        frame([&](sf::Work& work) { status = work.read(image, recorder.frame()); }, {number, number / 60.0});
         return status;
     }
 
@@ -189,7 +187,7 @@ protected:
 };
 
 TEST_F(Clips, OfAnOddSizeArePaddedAndHoldBt709LimitedRangeRed) {
-    const host::Image image = image_of(solid({2627, 1628}, red));
+    const Image image = image_of(solid({2627, 1628}, red));
     sf::Recorder recorder = require(sf::Recorder::start(
         "clip.mp4", {.mode = sf::RecordMode::offline, .encoder_arguments = {"-preset", "ultrafast"}}));
     const sf::Pixels pixels = read(image, recorder.request());
@@ -216,7 +214,7 @@ TEST_F(Clips, OfAnOddSizeArePaddedAndHoldBt709LimitedRangeRed) {
 }
 
 TEST_F(Clips, InRealTimeStayUnderTheCapAndCountWhatASlowSinkDrops) {
-    const host::Image image = image_of(pattern(size));
+    const Image image = image_of(pattern(size));
     // With so long a queue, only the cap bounds the backlog.
     sf::Recorder recorder = start_behind_valve({.queue_frames = 1024}, 1);
     std::ofstream valve("valve");
@@ -242,7 +240,7 @@ TEST_F(Clips, InRealTimeStayUnderTheCapAndCountWhatASlowSinkDrops) {
 }
 
 TEST_F(Clips, OfflineStayUnderTheCapAndLoseNothingToASlowSink) {
-    const host::Image image = image_of(pattern(size));
+    const Image image = image_of(pattern(size));
     sf::Recorder recorder = start_behind_valve({.mode = sf::RecordMode::offline, .queue_frames = 1024}, 30);
     // The valve opens only while the host stands still.
     std::jthread sink([&](const std::stop_token& stop) {

@@ -22,19 +22,20 @@ constexpr sf::Projection camera{.near_plane = 0.5F, .far_plane = 200};
 /// Their tight rows and planes end at every place within a word.
 constexpr auto odd_sizes = std::to_array<sf::Size>({{1, 1}, {1, 5}, {2, 3}, {3, 2}, {5, 7}, {6, 6}, {37, 11}});
 
-std::vector<Output> outputs_of(Format source) {
-    std::vector<Output> outputs;
-    std::ranges::copy_if(every_output, std::back_inserter(outputs),
-                         [&](Output output) { return delivered_format(source, output).has_value(); });
-    return outputs;
-}
-
 class Pairings : public ConversionTest {
 protected:
+    std::vector<Output> outputs_of(Format source) const {
+        std::vector<Output> outputs;
+        std::ranges::copy_if(every_output, std::back_inserter(outputs), [&](Output output) {
+            return delivered_format(source, output).has_value() && makes(output);
+        });
+        return outputs;
+    }
+
     std::vector<Format> source_formats() const {
         std::vector<Format> formats;
         for (const Texel& texel : source_texels()) {
-            if (device_has(device.physical(), texel)) {
+            if (platform.has(texel.format)) {
                 formats.push_back(texel.format);
             }
         }
@@ -46,7 +47,7 @@ TEST_F(Pairings, AllMatchTheReferenceAtOddSizes) {
     for (const Format format : source_formats()) {
         for (const sf::Size size : odd_sizes) {
             const Scene scene = noise_scene(format, size, size.width + size.height);
-            const host::Image image = source_of(scene);
+            const Image image = source_of(scene);
             for (const Output output : outputs_of(format)) {
                 EXPECT_TRUE(reads_right(image, scene, {.output = output, .projection = camera}));
             }
@@ -56,9 +57,9 @@ TEST_F(Pairings, AllMatchTheReferenceAtOddSizes) {
 
 TEST_F(Pairings, OutsideTheTableAreRefusedByNameWithNothingRecorded) {
     for (const Format format : source_formats()) {
-        const host::Image image = source_of(noise_scene(format, {4, 4}));
-        spy.forget();
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+        const Image image = source_of(noise_scene(format, {4, 4}));
+        platform.forget_calls();
+        frame([&](sf::Work& work) {
             for (const Output output : every_output) {
                 if (delivered_format(format, output)) {
                     continue;
@@ -70,7 +71,7 @@ TEST_F(Pairings, OutsideTheTableAreRefusedByNameWithNothingRecorded) {
                 EXPECT_STREQ(gpu.layout_of(image, {.output = output}).error().message(), status.error().message());
             }
         });
-        EXPECT_EQ(spy.calls("vkCmd*"), 0);
+        EXPECT_EQ(platform.calls(Call::command), 0);
     }
 }
 
@@ -81,7 +82,7 @@ TEST_F(Pairings, NeedOnlyOneOfTheTwoUsagesAndKeepRawValuesThroughAShader) {
         const Output last = texel_of(format).family == Family::color ? Output::rgba8 : outputs_of(format).back();
         for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
             SCOPED_TRACE(testing::Message() << "usage " << usage);
-            const host::Image image = source_of(scene, usage);
+            const Image image = source_of(scene, usage);
             for (const Output output : {Output::raw, last}) {
                 for (const bool flip : {false, true}) {
                     EXPECT_TRUE(reads_right(image, scene, {.output = output, .flip = flip, .projection = camera}));
@@ -92,9 +93,9 @@ TEST_F(Pairings, NeedOnlyOneOfTheTwoUsagesAndKeepRawValuesThroughAShader) {
 }
 
 TEST_F(Pairings, PadRowsToAnyAlignment) {
-    for (const Format format : {Format::rgba8, Format::r8, Format::d16}) {
+    for (const Format format : available({Format::rgba8, Format::r8, Format::d16})) {
         const Scene scene = noise_scene(format, {13, 5});
-        const host::Image image = source_of(scene);
+        const Image image = source_of(scene);
         for (const Output output : outputs_of(format)) {
             for (const std::uint32_t alignment : {2U, 4U, 8U, 256U, 4096U}) {
                 EXPECT_TRUE(
@@ -108,17 +109,19 @@ TEST_F(Pairings, PadRowsToAnyAlignment) {
     }
 }
 
-class Subresources : public ConversionTest {
+class Subresources : public Pairings {
 protected:
     /// Gives each of four levels of six layers its own noise, and reads them all.
-    void check(Format format, sf::Size top, VkImageUsageFlags usage, VkImageCreateFlags flags = 0) {
+    void check(Format format, sf::Size top, VkImageUsageFlags usage, bool cube = false) {
         const auto scene_at = [&](std::uint32_t part) {
             const std::uint32_t level = part / 6;
             return noise_scene(format, {std::max(top.width >> level, 1U), std::max(top.height >> level, 1U)}, part);
         };
-        host::Image image = blank(scene_at(0), {.usage = usage, .mip_levels = 4, .array_layers = 6, .flags = flags});
+        Image image = blank_like(scene_at(0), {.usage = usage, .mip_levels = 4, .array_layers = 6, .cube = cube});
         for (std::uint32_t part = 0; part < 24; ++part) {
-            fill_with(image, scene_at(part), {part / 6, part % 6});
+            image.mip_level = part / 6;
+            image.array_layer = part % 6;
+            platform.upload(image, scene_at(part).samples[0], scene_at(part).stencil);
         }
         for (std::uint32_t part = 0; part < 24; ++part) {
             SCOPED_TRACE(testing::Message() << "usage " << usage << ", part " << part);
@@ -136,9 +139,9 @@ protected:
 
 TEST_F(Subresources, AreReadFromEveryMipLevelLayerAndCubeFace) {
     for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
-        check(Format::bgra8, {21, 6}, usage);
+        check(nearest(Format::bgra8), {21, 6}, usage);
         check(Format::d32fs8, {21, 6}, usage);
-        check(Format::rgba16f, {11, 11}, usage, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT);
+        check(Format::rgba16f, {11, 11}, usage, true);
     }
 }
 
@@ -155,11 +158,11 @@ TEST_F(Pairings, PackResultsBeyond64MiBInBandsWithNoSeam) {
         for (std::uint32_t y = 0; y < size.height; y += period) {
             std::ranges::copy(tile.samples[0].bytes, whole.samples[0].pixel(0, y).data());
         }
-        const host::Image image = source_of(whole);
-        spy.forget();
+        const Image image = source_of(whole);
+        platform.forget_calls();
         const sf::Pixels large = read(image, {.output = output});
         EXPECT_GT(large.layout().byte_size(), 64U << 20);
-        EXPECT_GT(spy.calls("vkCmdDispatch"), 1);
+        EXPECT_GT(platform.calls(Call::pack), 1);
         for (std::uint32_t index = 0; index < large.layout().plane_count(); ++index) {
             const sf::Plane from = small.layout().plane(index);
             const auto expected = small.view().bytes.subspan(from.offset, from.pitch * from.size.height);
@@ -223,24 +226,22 @@ class OnEachPath : public testing::TestWithParam<GpuSetup>, public Converter {
 protected:
     OnEachPath() : Converter(GetParam()) {}
 };
-ON_EVERY_PATH(OnEachPath);
+ON_CHOSEN_PATHS(OnEachPath);
 
 TEST_P(OnEachPath, ConversionsArriveWholeInSlicesThatSplitPixels) {
-    gpu = attach({.frame_budget = 10'001});
-    for (const auto& [format, output] : {std::pair{Format::bgra8_srgb, Output::rgb8},
+    attach({.frame_budget = 10'001});
+    for (const auto& [format, output] : {std::pair{nearest(Format::bgra8_srgb), Output::rgb8},
                                          {Format::rgba16f, Output::nv12},
                                          {Format::rgb10a2, Output::raw},
-                                         {Format::d32fs8, Output::stencil},
+                                         {Format::d32fs8, makes(Output::stencil) ? Output::stencil : Output::depth},
                                          {Format::d16, Output::linear_depth}}) {
         const Scene scene = noise_scene(format, {151, 83});
-        const host::Image image = source_of(scene, can_copy);
+        const Image image = source_of(scene, can_copy);
         const sf::ReadRequest request{.output = output, .projection = camera};
         sf::Read sliced;
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
-            sliced = require(work.read(image, {.output = output, .projection = camera}));
-        });
+        frame([&](sf::Work& work) { sliced = require(work.read(image, {.output = output, .projection = camera})); });
         while (!sliced.outcome()) {
-            empty_frame(*this, gpu);
+            frame();
         }
         EXPECT_TRUE(matches_reference(pixels_of(sliced).view(), scene, request));
     }
@@ -252,7 +253,7 @@ TEST_P(OnEachPath, TightRgbRowsHaveNoPaddingWhateverTheirLength) {
     for (std::size_t index = 0; index < expected.bytes.size(); ++index) {
         expected.bytes[index] = scene.samples[0].bytes[index / 3 * 4 + index % 3];
     }
-    const host::Image image = source_of(scene);
+    const Image image = source_of(scene);
     for (const auto& [alignment, pitch] : {std::pair{1U, 4098U}, {4U, 4100U}, {8U, 4104U}}) {
         const sf::Pixels pixels = read(image, {.output = Output::rgb8, .row_alignment = alignment});
         EXPECT_EQ(pixels.layout().pitch, pitch);
@@ -268,8 +269,8 @@ TEST_P(OnEachPath, TheTopRowComesFirstWhicheverWayTheRowsAreStored) {
     const Scene bottom_up{
         .format = Format::rgba8, .samples = {upside_down(picture)}, .origin = sf::Origin::bottom_left};
     for (const Scene& scene : {top_down, bottom_up}) {
-        const host::Image image = source_of(scene);
-        const sf::Still still = freeze_now(*this, gpu, image);
+        const Image image = source_of(scene);
+        const sf::Still still = freeze(image);
         EXPECT_EQ(Picture(read(image)).at(0, 0), red);
         EXPECT_TRUE(same_picture(read(still), picture));
         EXPECT_TRUE(same_picture(drawn_back(still, top_down), top_down.samples[0]));
@@ -283,10 +284,9 @@ TEST_P(OnEachPath, ARectangleIsConvertedFromTheTopLeftOfABottomUpImage) {
     const Scene crop{Format::rgba8, {cropped(picture, rect)}};
     for (const sf::Origin origin : {sf::Origin::top_left, sf::Origin::bottom_left}) {
         const Picture stored = origin == sf::Origin::top_left ? picture : upside_down(picture);
-        const host::Image image =
-            source_of({.format = Format::rgba8, .samples = {stored}, .origin = origin, .rect = rect});
+        const Image image = source_of({.format = Format::rgba8, .samples = {stored}, .origin = origin, .rect = rect});
         EXPECT_TRUE(reads_right(image, crop, {.output = Output::rgb8}));
-        EXPECT_TRUE(reads_right(freeze_now(*this, gpu, image), crop, {.output = Output::rgb8}));
+        EXPECT_TRUE(reads_right(freeze(image), crop, {.output = Output::rgb8}));
     }
 }
 

@@ -108,8 +108,10 @@ private:
     std::uint32_t count_;
 };
 
-class Rendered : public ConversionTest {
+class VulkanRendered : public ConversionTest {
 protected:
+    VulkanRendered() : ConversionTest(setups::machine, Driver::vulkan) {}
+
     static Scene multisampled_noise(Format format) {
         Scene scene{format};
         for (std::uint32_t sample = 0; sample < four; ++sample) {
@@ -118,35 +120,38 @@ protected:
         return scene;
     }
 
-    host::Image painted(const Scene& scene, VkImageUsageFlags usage, const std::vector<Vertex>& vertices) {
+    Image painted(const Scene& scene, VkImageUsageFlags usage, const std::vector<Vertex>& vertices) {
         const Family family = texel_of(scene.format).family;
         usage |= family == Family::depth ? VkImageUsageFlags{VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT} : can_draw;
-        host::Image image = blank(scene, {.usage = usage, .samples = four});
-        const Painter painter(device, image, family, vertices);
-        frames.run([&](VkCommandBuffer commands) { painter.paint(commands); });
+        const Image image = blank_like(scene, {.usage = usage, .samples = four});
+        const Painter painter(rig.device, vulkan_image_of(image), family, vertices);
+        rig.frames.run([&](VkCommandBuffer commands) { painter.paint(commands); });
         return image;
     }
 
     /// By the driver's own resolve.
-    Picture resolved(host::Image& image) {
-        host::Image single(device, {.extent = image.extent, .format = image.format});
-        frames.run([&](VkCommandBuffer commands) {
+    Picture resolved(const Image& multisampled) {
+        host::Image& image = vulkan_image_of(multisampled);
+        host::Image single(rig.device, {.extent = image.extent, .format = image.format});
+        rig.frames.run([&](VkCommandBuffer commands) {
             host::transition(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
             host::transition(commands, single, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
             const VkImageSubresourceLayers color{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
             const VkImageResolve all{color, {}, color, {}, {image.extent.width, image.extent.height, 1}};
             vkCmdResolveImage(commands, image.handle, image.layout, single.handle, single.layout, 1, &all);
         });
-        return download(single);
+        return rig.download(single);
     }
+
+    Rig& rig = rig_of(*this);
 };
 
-TEST_F(Rendered, ColourSamplesAreAveragedInLightOnlyForAnSrgbFormat) {
+TEST_F(VulkanRendered, ColourSamplesAreAveragedInLightOnlyForAnSrgbFormat) {
     for (const Format format : {Format::rgba8, Format::bgra8_srgb, Format::rgb10a2, Format::rgba16f, Format::r32f}) {
         Scene scene = multisampled_noise(format);
         scene.origin = sf::Origin::bottom_left;
         scene.rect = {1, 2, 11, 5};
-        const host::Image image = painted(scene, can_copy_and_sample, quads_of(scene));
+        const Image image = painted(scene, can_copy_and_sample, quads_of(scene));
         for (const Output output : {Output::raw, Output::rgba8, Output::nv12}) {
             EXPECT_TRUE(reads_right(image, scene, {.output = output}));
         }
@@ -154,26 +159,26 @@ TEST_F(Rendered, ColourSamplesAreAveragedInLightOnlyForAnSrgbFormat) {
     }
 }
 
-TEST_F(Rendered, ColourSamplesAreAveragedInAStillAndWithEitherUsage) {
+TEST_F(VulkanRendered, ColourSamplesAreAveragedInAStillAndWithEitherUsage) {
     for (const Format format : {Format::rgba8, Format::bgra8_srgb, Format::rgba16f}) {
         for (const VkImageUsageFlags usage : every_usage) {
             SCOPED_TRACE(testing::Message() << "usage " << usage);
             Scene scene = multisampled_noise(format);
             scene.rect = {1, 2, 11, 5};
-            const host::Image image = painted(scene, usage, quads_of(scene));
+            const Image image = painted(scene, usage, quads_of(scene));
             // The average may be rounded to the source's format on its way.
             EXPECT_TRUE(matches_reference(read(image).view(), scene, {}, 1.0 / 255));
             if (usage == can_sample) {
                 EXPECT_TRUE(refused(gpu.warm_up_freeze(image), sf::ErrorCode::missing_usage, "TRANSFER_SRC"));
             } else {
-                const sf::Still still = freeze_now(*this, gpu, image, {.keep_alpha = true});
+                const sf::Still still = freeze(image, {.keep_alpha = true});
                 EXPECT_TRUE(matches_reference(read(still).view(), scene, {}, 1.0 / 255));
             }
         }
     }
 }
 
-TEST_F(Rendered, DepthAndIdsComeFromSampleZero) {
+TEST_F(VulkanRendered, DepthAndIdsComeFromSampleZero) {
     for (const Format format : {Format::d16, Format::d32f, Format::r32ui}) {
         Scene scene = multisampled_noise(format);
         for (Picture& sample : scene.samples) {
@@ -182,7 +187,7 @@ TEST_F(Rendered, DepthAndIdsComeFromSampleZero) {
                 sample.bytes[byte] = {};
             }
         }
-        const host::Image image = painted(scene, can_sample, quads_of(scene));
+        const Image image = painted(scene, can_sample, quads_of(scene));
         EXPECT_TRUE(reads_right(image, scene, {}));
         EXPECT_TRUE(reads_right(image, scene, {.output = Output::raw, .size = {5, 3}, .flip = true}));
         EXPECT_TRUE(
@@ -190,36 +195,36 @@ TEST_F(Rendered, DepthAndIdsComeFromSampleZero) {
     }
 }
 
-TEST_F(Rendered, MultisampledStencilIsRead) {
+TEST_F(VulkanRendered, MultisampledStencilIsRead) {
     const Scene scene{.format = Format::d32fs8,
                       .samples = {picture_of(Format::d32f, {13, 7}, {{0.25}})},
                       .stencil = picture_of(Format::s8, {13, 7}, {{0xAA}})};
-    host::Image image = blank(scene, {.usage = can_sample, .samples = four});
-    frames.run([&](VkCommandBuffer commands) { clear_depth(commands, image, 0.25F, 0xAA); });
+    const Image image = blank_like(scene, {.usage = can_sample, .samples = four});
+    rig.frames.run([&](VkCommandBuffer commands) { Rig::clear_depth(commands, vulkan_image_of(image), 0.25F, 0xAA); });
     EXPECT_TRUE(reads_right(image, scene, {.output = Output::stencil}));
     EXPECT_TRUE(reads_right(image, scene, {.output = Output::depth}));
 }
 
-TEST_F(Rendered, AMultisampledTriangleHasTheGreyEdgesOfAResolve) {
+TEST_F(VulkanRendered, AMultisampledTriangleHasTheGreyEdgesOfAResolve) {
     const Scene screen{Format::rgba8, {Picture(sf::Size{1920, 1080})}};
-    host::Image image = painted(screen, can_copy_and_sample, {{-0.9F, 0.8F}, {0.1F, -0.9F}, {0.8F, 0.6F}});
+    const Image image = painted(screen, can_copy_and_sample, {{-0.9F, 0.8F}, {0.1F, -0.9F}, {0.8F, 0.6F}});
     const Picture expected = resolved(image);
     const auto is_grey = [](std::byte level) { return level != std::byte{0} && level != std::byte{255}; };
     EXPECT_GT(std::ranges::count_if(expected.bytes, is_grey), 3000);
     EXPECT_TRUE(same_picture(read(image), expected, 1));
-    const sf::Still still = freeze_now(*this, gpu, image);
+    const sf::Still still = freeze(image);
     EXPECT_TRUE(same_picture(read(still), expected, 1));
     EXPECT_TRUE(same_picture(drawn_back(still, screen), expected, 1));
 }
 
-TEST_F(Rendered, AStillIsDrawnToEverySampleOfATargetAndOnlyInItsRectangle) {
+TEST_F(VulkanRendered, AStillIsDrawnToEverySampleOfATargetAndOnlyInItsRectangle) {
     for (const Format format : {Format::rgba8, Format::bgra8_srgb}) {
         const Scene scene{format, {opaque(pattern({40, 30}))}};
-        const host::Image image = source_of(scene);
-        const sf::Still still = freeze_now(*this, gpu, image);
-        host::Image target = blank(scene, {.extent = {80, 30}, .usage = can_draw | can_copy, .samples = four});
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-            fill(commands, target, magenta);
+        const Image image = source_of(scene);
+        const sf::Still still = freeze(image);
+        const Image target = blank_like(scene, {.size = {80, 30}, .usage = can_draw | can_copy, .samples = four});
+        frame([&](sf::Work& work) {
+            fill(target, magenta);
             require(work.draw(still, part_of(target, {40, 0, 40, 30})));
         });
         const Picture picture = resolved(target);
@@ -228,7 +233,7 @@ TEST_F(Rendered, AStillIsDrawnToEverySampleOfATargetAndOnlyInItsRectangle) {
     }
 }
 
-TEST_F(Rendered, DepthIsReadInTheFrameThatDrewItWithNoCurve) {
+TEST_F(VulkanRendered, DepthIsReadInTheFrameThatDrewItWithNoCurve) {
     std::vector<Vertex> quad;
     add_quad(quad, {-0.5F, -0.5F, 0.25F}, 1, 1);
     std::vector<Values> depths(std::size_t{96} * 96, {1});
@@ -237,16 +242,16 @@ TEST_F(Rendered, DepthIsReadInTheFrameThatDrewItWithNoCurve) {
     }
     const Scene scene{Format::d32f, {picture_of(Format::d32f, {96, 96}, depths)}};
     for (const VkImageUsageFlags usage : every_usage) {
-        host::Image image = blank(scene, {.usage = usage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
-        const Painter painter(device, image, Family::depth, quad);
+        const Image image = blank_like(scene, {.usage = usage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+        const Painter painter(rig.device, vulkan_image_of(image), Family::depth, quad);
         sf::Read depth;
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-            painter.paint(commands);
+        frame([&](sf::Work& work) {
+            painter.paint(commands_of(*this));
             depth = require(work.read(image));
-            clear_depth(commands, image, 0);
+            Rig::clear_depth(commands_of(*this), vulkan_image_of(image), 0);
         });
         EXPECT_TRUE(same_picture(pixels_of(depth), scene.samples[0]));
-        frames.wait();
+        rig.frames.wait();
     }
 }
 

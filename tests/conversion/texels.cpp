@@ -74,32 +74,32 @@ const std::vector<Texel>& all_texels() {
     using enum Number;
     static const std::vector<Channel> bgra{{16, 8}, {8, 8}, {0, 8}, {24, 8}};
     static const std::vector<Texel> texels{
-        {rgb8, VK_FORMAT_UNDEFINED, color, unorm, 3, even(3, 8)},
-        {rgba8, VK_FORMAT_R8G8B8A8_UNORM, color, unorm, 4, even(4, 8)},
-        {rgba8_srgb, VK_FORMAT_R8G8B8A8_SRGB, color, unorm, 4, even(4, 8), true},
-        {bgra8, VK_FORMAT_B8G8R8A8_UNORM, color, unorm, 4, bgra},
-        {bgra8_srgb, VK_FORMAT_B8G8R8A8_SRGB, color, unorm, 4, bgra, true},
-        {rgb10a2, VK_FORMAT_A2B10G10R10_UNORM_PACK32, color, unorm, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}}},
-        {bgr10a2, VK_FORMAT_A2R10G10B10_UNORM_PACK32, color, unorm, 4, {{20, 10}, {10, 10}, {0, 10}, {30, 2}}},
-        {rg11b10f, VK_FORMAT_B10G11R11_UFLOAT_PACK32, color, floating, 4, {{0, 11}, {11, 11}, {22, 10}}},
-        {rgba16, VK_FORMAT_R16G16B16A16_UNORM, color, unorm, 8, even(4, 16)},
-        {rgba16f, VK_FORMAT_R16G16B16A16_SFLOAT, color, floating, 8, even(4, 16)},
-        {rgba32f, VK_FORMAT_R32G32B32A32_SFLOAT, color, floating, 16, even(4, 32)},
-        {r8, VK_FORMAT_R8_UNORM, color, unorm, 1, even(1, 8)},
-        {rg8, VK_FORMAT_R8G8_UNORM, color, unorm, 2, even(2, 8)},
-        {r16, VK_FORMAT_R16_UNORM, color, unorm, 2, even(1, 16)},
-        {rg16, VK_FORMAT_R16G16_UNORM, color, unorm, 4, even(2, 16)},
-        {r16f, VK_FORMAT_R16_SFLOAT, color, floating, 2, even(1, 16)},
-        {rg16f, VK_FORMAT_R16G16_SFLOAT, color, floating, 4, even(2, 16)},
-        {r32f, VK_FORMAT_R32_SFLOAT, color, floating, 4, even(1, 32)},
-        {rg32f, VK_FORMAT_R32G32_SFLOAT, color, floating, 8, even(2, 32)},
-        {r32ui, VK_FORMAT_R32_UINT, ids, integer, 4, even(1, 32)},
-        {d16, VK_FORMAT_D16_UNORM, depth, unorm, 2, even(1, 16)},
-        {d24, VK_FORMAT_X8_D24_UNORM_PACK32, depth, unorm, 4, even(1, 24)},
-        {d24s8, VK_FORMAT_D24_UNORM_S8_UINT, depth, unorm, 4, even(1, 24), false, true},
-        {d32f, VK_FORMAT_D32_SFLOAT, depth, floating, 4, even(1, 32)},
-        {d32fs8, VK_FORMAT_D32_SFLOAT_S8_UINT, depth, floating, 4, even(1, 32), false, true},
-        {s8, VK_FORMAT_S8_UINT, stencil, integer, 1, even(1, 8)},
+        {rgb8, color, unorm, 3, even(3, 8)},
+        {rgba8, color, unorm, 4, even(4, 8)},
+        {rgba8_srgb, color, unorm, 4, even(4, 8), true},
+        {bgra8, color, unorm, 4, bgra},
+        {bgra8_srgb, color, unorm, 4, bgra, true},
+        {rgb10a2, color, unorm, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}}},
+        {bgr10a2, color, unorm, 4, {{20, 10}, {10, 10}, {0, 10}, {30, 2}}},
+        {rg11b10f, color, floating, 4, {{0, 11}, {11, 11}, {22, 10}}},
+        {rgba16, color, unorm, 8, even(4, 16)},
+        {rgba16f, color, floating, 8, even(4, 16)},
+        {rgba32f, color, floating, 16, even(4, 32)},
+        {r8, color, unorm, 1, even(1, 8)},
+        {rg8, color, unorm, 2, even(2, 8)},
+        {r16, color, unorm, 2, even(1, 16)},
+        {rg16, color, unorm, 4, even(2, 16)},
+        {r16f, color, floating, 2, even(1, 16)},
+        {rg16f, color, floating, 4, even(2, 16)},
+        {r32f, color, floating, 4, even(1, 32)},
+        {rg32f, color, floating, 8, even(2, 32)},
+        {r32ui, ids, integer, 4, even(1, 32)},
+        {d16, depth, unorm, 2, even(1, 16)},
+        {d24, depth, unorm, 4, even(1, 24)},
+        {d24s8, depth, unorm, 4, even(1, 24), false, true},
+        {d32f, depth, floating, 4, even(1, 32)},
+        {d32fs8, depth, floating, 4, even(1, 32), false, true},
+        {s8, stencil, integer, 1, even(1, 8)},
     };
     return texels;
 }
@@ -152,13 +152,6 @@ std::span<const Texel> source_texels() {
 
 const Texel& texel_of(Format format) {
     return all_texels().at(std::ranges::find(all_texels(), format, &Texel::format) - all_texels().begin());
-}
-
-bool device_has(VkPhysicalDevice device, const Texel& texel) {
-    VkFormatProperties properties{};
-    vkGetPhysicalDeviceFormatProperties(device, texel.vulkan, &properties);
-    return texel.family == Family::color ||
-           (properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) != 0;
 }
 
 Picture picture_of(Format format, stillframe::Size size, const std::vector<Values>& values) {

@@ -3,8 +3,6 @@
 
 #include "support/picture.hpp"
 
-#include <vulkan/vulkan_core.h>
-
 namespace test {
 
 /// Red, green, blue and alpha; or one depth, id or stencil value.
@@ -20,7 +18,6 @@ struct Channel {
 
 struct Texel {
     stillframe::Format format{};
-    VkFormat vulkan{}; ///< Undefined for a format that only results have.
     Family family{};
     Number number{};
     std::uint32_t bytes = 0;
@@ -42,8 +39,6 @@ struct Texel {
 /// Every format that a source may have.
 std::span<const Texel> source_texels();
 const Texel& texel_of(stillframe::Format format);
-/// Vulkan lets a device leave out some depth and stencil formats, but no colour format that is used here.
-bool device_has(VkPhysicalDevice device, const Texel& texel);
 
 /// Rows of `size.width` pixels, from the top. Values that run out start again.
 Picture picture_of(stillframe::Format format, stillframe::Size size, const std::vector<Values>& values);

@@ -18,5 +18,10 @@ target_compile_definitions(stillframe_test_support
 target_link_libraries(stillframe_test_support PUBLIC stillframe_host GTest::gtest)
 add_dependencies(stillframe_test_support stillframe_discrete_layer)
 
+add_library(stillframe_test_host STATIC gl_spy.cpp host.cpp opengl_platform.cpp vulkan_platform.cpp)
+stillframe_target(stillframe_test_host)
+target_include_directories(stillframe_test_host PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(stillframe_test_host PUBLIC stillframe_test_support stillframe_gl_host GTest::gmock)
+
 stillframe_test(support_tests rig_test.cpp validation_test.cpp)
 target_link_libraries(support_tests PRIVATE stillframe_test_support)

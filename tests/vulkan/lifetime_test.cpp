@@ -124,81 +124,14 @@ TEST_P(Lifetime, AStillIsOfNoUseToOthersUntilItsWorkIsSubmitted) {
     EXPECT_FALSE(still.ready());
 }
 
-TEST_P(Lifetime, EachPendingReadEndsOnceWhenTheGpuIsDestroyed) {
-    auto gpu = attach({.frame_budget = 1 << 20});
-    host::Image image = image_of(pattern({1920, 1080}));
-    sf::Read second;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
-        require(work.read(image, noted(1)));
-        second = require(work.read(image, noted(2)));
-        require(work.read(image, noted(3)));
-    });
-    EXPECT_TRUE(second.cancel());
-    EXPECT_FALSE(second.cancel());
+TEST_P(Lifetime, AReadThatIsStillBeingRecordedIsCancelledWhenTheGpuIsDestroyed) {
+    auto gpu = attach();
+    const host::Image image = image_of(pattern({64, 64}));
     Recorder never_submitted(*this, gpu);
     require(never_submitted.work.read(image, noted(4)));
-    frames.wait();
-    image = {};
     gpu = {};
-    EXPECT_THAT(outcomes[1], ElementsAre(Outcome::done));
-    EXPECT_THAT(outcomes[2], ElementsAre(Outcome::cancelled));
-    EXPECT_THAT(outcomes[3], ElementsAre(Outcome::done));
     EXPECT_THAT(outcomes[4], ElementsAre(Outcome::cancelled));
     EXPECT_TRUE(refused(never_submitted.work.read(image), sf::ErrorCode::closed, "destroyed"));
-}
-
-TEST_P(Lifetime, TheGpuMayBeDestroyedDuringACapture) {
-    host::Image screen = image_of(solid({32, 32}, red));
-    sf::Player player;
-    const sf::Run run = require(player.play(sf::presets::shatter(0.1)));
-    auto gpu = attach();
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { require(work.draw(player.tick(0), screen)); });
-    gpu = attach();
-
-    // The still went with the first Gpu, so the preset's colour stands in.
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { require(work.draw(player.tick(0), screen)); });
-    EXPECT_TRUE(same_picture(download(screen), solid({32, 32}, black)));
-    gpu = {};
-    while (player.playing()) {
-        player.tick(1);
-    }
-    EXPECT_EQ(run.outcome(), Outcome::done);
-}
-
-TEST_P(Lifetime, BorrowedPixelsOutliveTheGpuAndCostNoCallToLetGo) {
-    auto gpu = attach();
-    const host::Image image = image_of(pattern({300, 200}));
-    sf::Pixels released = read_now(*this, gpu, image);
-    const sf::Pixels kept = read_now(*this, gpu, image);
-    EXPECT_TRUE(same_picture(kept, pattern({300, 200})));
-    spy.forget();
-    released = {};
-    EXPECT_EQ(spy.calls("*"), 0);
-    gpu = {};
-    EXPECT_TRUE(same_picture(kept, pattern({300, 200})));
-}
-
-TEST_P(Lifetime, ALostDeviceEndsEverythingByName) {
-    auto gpu = attach();
-    const host::Image image = image_of(pattern({256, 256}));
-    sf::Player player;
-    const sf::Run run = require(player.play(sf::presets::cross_fade()));
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
-        for (std::uint64_t tag = 0; tag < 4; ++tag) {
-            require(work.read(image, noted(tag)));
-        }
-    });
-    spy.fail("vkGetFenceStatus", VK_ERROR_DEVICE_LOST, 1, Spy::forever);
-    EXPECT_TRUE(refused(gpu.poll(), sf::ErrorCode::device_lost, "lost"));
-    EXPECT_THAT(outcomes, testing::AllOf(testing::SizeIs(4),
-                                         testing::Each(testing::Pair(testing::_, ElementsAre(Outcome::device_lost)))));
-    Recorder after(*this, gpu);
-    EXPECT_TRUE(refused(after.work.read(image), sf::ErrorCode::device_lost, "lost"));
-    EXPECT_TRUE(refused(after.work.draw(player.tick(0), image), sf::ErrorCode::device_lost, "lost"));
-    player.tick(0);
-    EXPECT_EQ(run.outcome(), Outcome::device_lost);
-    EXPECT_TRUE(refused(gpu.drain(), sf::ErrorCode::device_lost, "lost"));
-    gpu = {};
 }
 
 TEST_P(Lifetime, EveryDriverCallMayFailWithoutALeakAHangOrAWrongPicture) {

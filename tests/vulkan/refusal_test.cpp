@@ -1,8 +1,6 @@
-// Bad input gets an error that names the cause, records nothing, and leaves the library usable.
+// A bad Vulkan description or handle gets an error that names the cause, records nothing, and leaves the library
+// usable.
 #include "vulkan/host.hpp"
-
-#include <climits>
-#include <cmath>
 
 namespace test {
 namespace {
@@ -62,16 +60,6 @@ TEST_F(Refusal, OfABadDescription) {
     EXPECT_EQ(log.size(), 18);
 }
 
-TEST_F(Refusal, OfARectangleThatIsEmptyOrOutside) {
-    in_empty_frame([&](Work& work) {
-        expect_all_refuse(work, part_of(image, {1, 1, 0, 5}), ErrorCode::empty, "rect");
-        for (const sf::Rect rect : {sf::Rect{-1, 0, 5, 5}, sf::Rect{60, 0, 5, 5}, sf::Rect{0, 1, 64, 64},
-                                    sf::Rect{INT_MAX, 0, 1, 1}, sf::Rect{1, 1, UINT_MAX, UINT_MAX}}) {
-            expect_all_refuse(work, part_of(image, rect), ErrorCode::out_of_range, "outside the 64x64 image");
-        }
-    });
-}
-
 TEST_F(Refusal, OfAMissingUsage) {
     host::Image attachment(device, {.extent = {800, 600}, .usage = can_draw});
     attachment.layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
@@ -79,38 +67,6 @@ TEST_F(Refusal, OfAMissingUsage) {
         expect_all_refuse(work, attachment, ErrorCode::missing_usage, "VK_IMAGE_USAGE_TRANSFER_SRC_BIT");
         EXPECT_TRUE(refused(work.draw(sf::Blend{}, changed([](auto& bad) { bad.usage = can_copy; })),
                             ErrorCode::missing_usage, "target.usage lacks VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT"));
-    });
-}
-
-TEST_F(Refusal, OfAnAbsurdSizeComesBeforeAnyAllocation) {
-    const std::uint32_t side = std::min(device.properties().limits.maxImageDimension2D, 16384U);
-    in_empty_frame([&](Work& work) {
-        expect_all_refuse(work, changed([](auto& bad) { bad.extent = {65500, 65500}; }), ErrorCode::too_large,
-                          "65500x65500");
-        EXPECT_TRUE(refused(work.read(image, {.output = sf::Output::rgb8, .size = {65500, 65500}}),
-                            ErrorCode::too_large, "request.size"));
-        const sf::vulkan::Image four_gibibytes = changed([&](auto& bad) {
-            bad.extent = {side, side};
-            bad.format = VK_FORMAT_R32G32B32A32_SFLOAT;
-        });
-        EXPECT_TRUE(
-            refused(work.read(four_gibibytes, {.output = sf::Output::raw}), ErrorCode::too_large, "memory_cap"));
-        EXPECT_TRUE(refused(work.freeze(four_gibibytes), ErrorCode::too_large, "still_memory_cap"));
-        EXPECT_TRUE(refused(work.freeze(image, {.size = {0, UINT_MAX}}), ErrorCode::too_large, "options.size"));
-        EXPECT_TRUE(refused(gpu.warm_up_read(image, {}, UINT_MAX), ErrorCode::too_large, "count"));
-    });
-}
-
-TEST_F(Refusal, OfABadRequestOrBlend) {
-    in_empty_frame([&](Work& work) {
-        std::array<std::byte, 100> small{};
-        EXPECT_TRUE(refused(work.read(image, {.destination = small}), ErrorCode::out_of_range, "needs 16384"));
-        EXPECT_TRUE(refused(work.read(image, {.row_alignment = 3}), ErrorCode::invalid_argument, "row_alignment"));
-        EXPECT_TRUE(
-            refused(work.freeze(image, {.format = sf::Format::d32f}), ErrorCode::unsupported, "options.format"));
-        EXPECT_TRUE(refused(work.draw({.effect = nullptr}, image), ErrorCode::invalid_argument, "effect"));
-        EXPECT_TRUE(refused(work.draw({.progress = NAN}, image), ErrorCode::invalid_argument, "progress"));
-        EXPECT_TRUE(refused(work.draw({.from = sf::Color{NAN}}, image), ErrorCode::invalid_argument, "from"));
     });
 }
 

@@ -1,5 +1,5 @@
 // What is particular to the effects that treat the picture as paper, tiles or a signal.
-#include "vulkan/host.hpp"
+#include "support/host.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,7 @@
 namespace {
 
 using namespace stillframe;
+using test::Image;
 using test::Picture;
 using test::Rgba;
 using test::same_picture;
@@ -15,7 +16,7 @@ constexpr Size screen{320, 180};
 constexpr Rgba white{255, 255, 255, 255};
 constexpr Rgba grey{128, 128, 128, 255};
 
-class Showpieces : public test::GpuTest {
+class Showpieces : public test::HostTest {
 protected:
     void set_ends(const Picture& from, const Picture& to) {
         from_ = image_of(from);
@@ -26,15 +27,14 @@ protected:
 
     Picture draw(std::string_view name, float progress, const std::vector<Setting>& settings = {}) {
         const Blend blend{effects::find(name), progress, ImageRef(from_), ImageRef(to_), settings};
-        test::frame(*this, gpu_, [&](Work& work, VkCommandBuffer) { host::require(work.draw(blend, target_)); });
+        frame([&](Work& work) { host::require(work.draw(blend, target_)); });
         return download(target_);
     }
 
 private:
-    host::Image from_ = image_of(Picture(screen));
-    host::Image to_ = image_of(Picture(screen));
-    host::Image target_ = image_of(Picture(screen));
-    vulkan::Gpu gpu_ = attach();
+    Image from_ = image_of(Picture(screen));
+    Image to_ = image_of(Picture(screen));
+    Image target_ = image_of(Picture(screen));
 };
 
 std::vector<Rgba> pixels_in(const Picture& picture, Rect part = {0, 0, screen.width, screen.height}) {

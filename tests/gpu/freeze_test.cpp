@@ -1,5 +1,5 @@
 // Stills: what they hold, how they are drawn, and when their textures are reused.
-#include "vulkan/host.hpp"
+#include "support/host.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -7,15 +7,13 @@
 namespace test {
 namespace {
 
-class Freeze : public GpuTest {
+class Freeze : public HostTest {
 protected:
-    Picture drawn(const sf::Still& still, VkExtent2D extent, sf::Fit fit = sf::Fit::cover) {
-        host::Image screen = image_of(solid({extent.width, extent.height}, magenta));
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) { require(work.draw(still, screen, fit, {0, 1, 0, 1})); });
+    Picture drawn(const sf::Still& still, sf::Size size, sf::Fit fit = sf::Fit::cover) {
+        Image screen = image_of(solid(size, magenta));
+        frame([&](sf::Work& work) { require(work.draw(still, screen, fit, {0, 1, 0, 1})); });
         return download(screen);
     }
-
-    sf::vulkan::Gpu gpu = attach();
 };
 
 /// Red on the left half, blue on the right, with a black top quarter.
@@ -30,25 +28,25 @@ Picture flag(sf::Size size) {
 }
 
 TEST_F(Freeze, IsOnePlainCopyWhenSizeAndFormatAgree) {
-    host::Image image = image_of(pattern({1920, 1080}));
-    spy.forget();
+    Image image = image_of(pattern({1920, 1080}));
+    platform.forget_calls();
     sf::Still still;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
+    frame([&](sf::Work& work) {
         still = require(work.freeze(image));
         EXPECT_FALSE(still.ready());
-        fill(commands, image, magenta);
+        fill(image, magenta);
     });
     EXPECT_TRUE(still.ready());
-    EXPECT_EQ(spy.calls("vkCmdCopyImage"), 1);
-    EXPECT_EQ(spy.calls("vkCmdDraw"), 0);
-    EXPECT_TRUE(same_picture(drawn(still, image.extent), opaque(pattern({1920, 1080}))));
+    EXPECT_EQ(platform.calls(Call::image_copy), 1);
+    EXPECT_EQ(platform.calls(Call::draw), 0);
+    EXPECT_TRUE(same_picture(drawn(still, image.size), opaque(pattern({1920, 1080}))));
 }
 
 TEST_F(Freeze, IsOpaqueUnlessAskedToKeepAlpha) {
     const Picture clear = solid({32, 32}, {200, 100, 50, 0});
-    const host::Image image = image_of(clear);
-    EXPECT_TRUE(same_picture(drawn(freeze_now(*this, gpu, image), image.extent), opaque(clear)));
-    EXPECT_TRUE(same_picture(drawn(freeze_now(*this, gpu, image, {.keep_alpha = true}), image.extent), clear));
+    const Image image = image_of(clear);
+    EXPECT_TRUE(same_picture(drawn(freeze(image), image.size), opaque(clear)));
+    EXPECT_TRUE(same_picture(drawn(freeze(image, {.keep_alpha = true}), image.size), clear));
 }
 
 TEST_F(Freeze, OfAViewRectangleTakesNothingFromAroundIt) {
@@ -59,13 +57,12 @@ TEST_F(Freeze, OfAViewRectangleTakesNothingFromAroundIt) {
             atlas.set(view.x + x, y, green);
         }
     }
-    const host::Image image = image_of(atlas);
+    const Image image = image_of(atlas);
     for (const sf::Size size : {sf::Size{}, sf::Size{1234, 777}, sf::Size{100, 0}}) {
-        const sf::Still still = freeze_now(*this, gpu, part_of(image, view), {.size = size});
-        const host::Image screen = image_of(pattern({1920, 1080}));
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
-            require(work.draw(still, part_of(screen, {960, 0, 960, 1080}), sf::Fit::stretch));
-        });
+        const sf::Still still = freeze(part_of(image, view), {.size = size});
+        const Image screen = image_of(pattern({1920, 1080}));
+        frame(
+            [&](sf::Work& work) { require(work.draw(still, part_of(screen, {960, 0, 960, 1080}), sf::Fit::stretch)); });
         const Picture shown = download(screen);
         EXPECT_TRUE(same_picture(cropped(shown, {960, 0, 960, 1080}), solid({960, 1080}, green)));
         EXPECT_TRUE(same_picture(cropped(shown, {0, 0, 960, 1080}), pattern({960, 1080})));
@@ -73,10 +70,10 @@ TEST_F(Freeze, OfAViewRectangleTakesNothingFromAroundIt) {
 }
 
 TEST_F(Freeze, FitsAnotherShapeByCoverContainOrStretch) {
-    const host::Image image = image_of(flag({200, 100}));
+    const Image image = image_of(flag({200, 100}));
     // A square texture must not change the proportions.
     for (const sf::Size size : {sf::Size{}, sf::Size{64, 64}}) {
-        const sf::Still still = freeze_now(*this, gpu, image, {.size = size});
+        const sf::Still still = freeze(image, {.size = size});
         const Picture contained = drawn(still, {100, 100}, sf::Fit::contain);
         EXPECT_TRUE(same_picture(cropped(contained, {0, 0, 100, 25}), solid({100, 25}, green)));
         EXPECT_TRUE(same_picture(cropped(contained, {0, 75, 100, 25}), solid({100, 25}, green)));
@@ -102,27 +99,26 @@ TEST_F(Freeze, AtASmallFixedSizeAveragesFineDetail) {
             stripes.set(x, y, x % 8 == 0 ? Rgba{240, 240, 240, 255} : black);
         }
     }
-    const host::Image image = image_of(stripes, {.usage = can_copy | can_fill});
-    const sf::Still still = freeze_now(*this, gpu, image, {.size = {128, 0}});
+    const Image image = image_of(stripes, {.usage = can_copy});
+    const sf::Still still = freeze(image, {.size = {128, 0}});
     EXPECT_EQ(still.size(), (sf::Size{128, 8}));
-    EXPECT_TRUE(same_picture(read_now(*this, gpu, still), solid({128, 8}, {30, 30, 30, 255}), 1));
+    EXPECT_TRUE(same_picture(read(still), solid({128, 8}, {30, 30, 30, 255}), 1));
 }
 
 TEST_F(Freeze, MakesABlurredAndDimmedBackdropOnce) {
-    const host::Image image = image_of(flag({1280, 720}));
+    const Image image = image_of(flag({1280, 720}));
     const sf::FreezeOptions options{.blur = 0.02F, .dim = 0.5F};
     require(gpu.warm_up_freeze(image));
     require(gpu.warm_up_still_read(image, options, {.output = sf::Output::rgb8}));
-    spy.forget();
-    const sf::Still sharp = freeze_now(*this, gpu, image);
+    platform.forget_calls();
+    const sf::Still sharp = freeze(image);
     sf::Still backdrop;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { backdrop = require(work.freeze(sharp, options)); });
-    const std::uint64_t draws = spy.calls("vkCmdDraw");
-    const Picture shown = drawn(backdrop, image.extent);
-    EXPECT_EQ(spy.calls("vkCmdDraw"), draws + 1);
-    EXPECT_EQ(read_now(*this, gpu, backdrop, {.output = sf::Output::rgb8}).layout().size,
-              require(gpu.layout_of(backdrop)).size);
-    EXPECT_EQ(spy.calls("vkCreate*Pipelines") + spy.calls("vkAllocateMemory"), 0);
+    frame([&](sf::Work& work) { backdrop = require(work.freeze(sharp, options)); });
+    const std::uint64_t draws = platform.calls(Call::draw);
+    const Picture shown = drawn(backdrop, image.size);
+    EXPECT_EQ(platform.calls(Call::draw), draws + 1);
+    EXPECT_EQ(read(backdrop, {.output = sf::Output::rgb8}).layout().size, require(gpu.layout_of(backdrop)).size);
+    EXPECT_EQ(platform.calls(Call::pipeline) + platform.calls(Call::allocation), 0);
 
     // A blurred edge is the Gaussian's integral.
     const auto past_edge = [](std::uint32_t pixel, double edge) {
@@ -137,55 +133,40 @@ TEST_F(Freeze, MakesABlurredAndDimmedBackdropOnce) {
         }
     }
     EXPECT_TRUE(same_picture(shown, expected, 4));
-    EXPECT_EQ(drawn(freeze_now(*this, gpu, image, {.dim = 0.75F}), image.extent).at(639, 180), (Rgba{64, 0, 0, 255}));
+    EXPECT_EQ(drawn(freeze(image, {.dim = 0.75F}), image.size).at(639, 180), (Rgba{64, 0, 0, 255}));
 }
 
 TEST_F(Freeze, IntoAnotherFormatKeepsTheColours) {
     const Picture picture = opaque(pattern({97, 31}));
-    const host::Image image = image_of(picture);
+    const Image image = image_of(picture);
     for (const sf::Format format :
-         {sf::Format::bgra8, sf::Format::rgba8_srgb, sf::Format::rgba16f, sf::Format::rgb10a2}) {
-        const sf::Still still = freeze_now(*this, gpu, image, {.format = format});
+         {nearest(sf::Format::bgra8), sf::Format::rgba8_srgb, sf::Format::rgba16f, sf::Format::rgb10a2}) {
+        const sf::Still still = freeze(image, {.format = format});
         EXPECT_EQ(still.format(), format);
-        EXPECT_TRUE(same_picture(drawn(still, image.extent), picture)) << name(format);
+        EXPECT_TRUE(same_picture(drawn(still, image.size), picture)) << name(format);
     }
-}
-
-TEST_F(Freeze, LendsItsTextureToTheHostUntilTheFrameHasRun) {
-    const host::Image image = image_of(pattern({64, 32}), {.format = VK_FORMAT_R8G8B8A8_SRGB});
-    host::Image screen = image_of(solid({64, 32}, magenta), {.format = VK_FORMAT_R8G8B8A8_SRGB});
-    sf::Still still = freeze_now(*this, gpu, image);
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
-        const sf::vulkan::Texture texture = require(work.texture(std::exchange(still, {})));
-        EXPECT_NE(texture.view, VK_NULL_HANDLE);
-        EXPECT_EQ(texture.format, image.format);
-        gpu.trim(); // Validation would object if this freed the texture.
-        const sf::vulkan::Image as_the_hosts{texture.image, texture.format, texture.extent, can_sample, texture.layout};
-        require(work.draw({.from = as_the_hosts}, screen));
-    });
-    EXPECT_TRUE(same_picture(download(screen), pattern({64, 32})));
 }
 
 TEST_F(Freeze, ReusesATextureOnlyOnceTheGpuHasFinishedWithIt) {
-    const host::Image image = image_of(pattern({64, 64}));
-    spy.fail("vkGetFenceStatus", VK_NOT_READY, 1, Spy::forever);
+    const Image image = image_of(pattern({64, 64}));
+    platform.stall(true);
     for (int i = 0; i < 3; ++i) {
-        freeze_now(*this, gpu, image);
+        freeze(image);
     }
     EXPECT_EQ(gpu.counters().allocations, 3);
-    spy.stop_failing();
+    platform.stall(false);
     for (int i = 0; i < 50; ++i) {
-        device.wait_idle();
-        freeze_now(*this, gpu, image);
+        platform.wait_idle();
+        freeze(image);
     }
-    device.wait_idle();
+    platform.wait_idle();
     EXPECT_EQ(gpu.counters().allocations, 3);
 }
 
 TEST_F(Freeze, FollowsTheSizeOfItsView) {
     for (std::uint32_t side = 100; side < 110; ++side) {
-        const host::Image image = image_of(pattern({side, side}));
-        EXPECT_EQ(freeze_now(*this, gpu, image).size(), (sf::Size{side, side}));
+        const Image image = image_of(pattern({side, side}));
+        EXPECT_EQ(freeze(image).size(), (sf::Size{side, side}));
         require(gpu.drain());
         EXPECT_EQ(gpu.counters().still_memory, side * side * 4);
     }
@@ -194,22 +175,22 @@ TEST_F(Freeze, FollowsTheSizeOfItsView) {
 }
 
 TEST_F(Freeze, IsRefusedAtTheCapUntilAStillIsLetGo) {
-    gpu = attach({.still_memory_cap = std::uint64_t{2} * 64 * 64 * 4});
-    const host::Image image = image_of(pattern({64, 64}));
-    std::vector stills{freeze_now(*this, gpu, image), freeze_now(*this, gpu, image)};
+    attach({.still_memory_cap = std::uint64_t{2} * 64 * 64 * 4});
+    const Image image = image_of(pattern({64, 64}));
+    std::vector stills{freeze(image), freeze(image)};
     require(gpu.drain());
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+    frame([&](sf::Work& work) {
         EXPECT_TRUE(refused(work.freeze(image), sf::ErrorCode::memory_cap, "still_memory_cap"));
         stills.pop_back();
         EXPECT_TRUE(work.freeze(image));
     });
-    device.wait_idle();
+    platform.wait_idle();
 }
 
 TEST_F(Freeze, UploadsPaddedRgbRows) {
     const std::array<std::uint8_t, 14> rows{1, 2, 3, 4, 5, 6, 99, 99, 7, 8, 9, 10, 11, 12};
     sf::Still still;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+    frame([&](sf::Work& work) {
         const sf::PixelLayout layout{{2, 2}, sf::Format::rgb8, 8};
         const auto bytes = std::as_bytes(std::span(rows));
         EXPECT_TRUE(refused(work.upload({layout, bytes.first(13)}), sf::ErrorCode::out_of_range, "cannot hold 2x2"));
@@ -221,8 +202,8 @@ TEST_F(Freeze, UploadsPaddedRgbRows) {
 }
 
 TEST_F(Freeze, BlendsTwoPartsOfTheImageThatItDrawsTo) {
-    const host::Image image = image_of(flag({64, 64}));
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+    const Image image = image_of(flag({64, 64}));
+    frame([&](sf::Work& work) {
         require(work.draw(
             {.progress = 0.25F, .from = part_of(image, {0, 32, 32, 32}), .to = part_of(image, {32, 32, 32, 32})},
             image));

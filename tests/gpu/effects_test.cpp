@@ -1,5 +1,5 @@
 // What the built-in effects look like, and what the compiler's WebGL dialect draws.
-#include "vulkan/host.hpp"
+#include "support/host.hpp"
 
 #include <stillframe/authoring.hpp>
 
@@ -13,6 +13,7 @@
 namespace {
 
 using namespace stillframe;
+using test::Image;
 using test::Picture;
 using test::same_picture;
 using Settings = std::vector<Setting>;
@@ -31,34 +32,25 @@ struct Film {
 };
 
 /// Draws between images only, so that each effect needs just one pipeline.
-class Studio : public test::Rig {
+class Studio : public test::Host {
 public:
     Film draw(const Effect& effect, Film film, const std::vector<float>& progresses, const Settings& settings) {
-        const host::Image from = image_of(film.first);
-        const host::Image to = image_of(film.last);
-        host::Image target = image_of(film.first);
+        const Image from = image_of(film.first);
+        const Image to = image_of(film.last);
+        Image target = image_of(film.first);
         for (const float progress : progresses) {
             const Blend blend{.effect = effect,
                               .progress = progress,
                               .from = ImageRef(from),
                               .to = ImageRef(to),
                               .settings = settings};
-            test::frame(*this, gpu_, [&](Work& work, VkCommandBuffer) { host::require(work.draw(blend, target)); });
+            frame([&](Work& work) { host::require(work.draw(blend, target)); });
             film.between.push_back(download(target));
         }
-        release_uploads();
         return film;
     }
 
-    Still still_of(const Picture& picture) {
-        const host::Image image = image_of(picture);
-        Still still = test::freeze_now(*this, gpu_, image);
-        frames.wait();
-        return still;
-    }
-
-private:
-    vulkan::Gpu gpu_ = attach();
+    Still still_of(const Picture& picture) { return freeze(image_of(picture)); }
 };
 
 /// The tests share a device, since compiling takes the driver longer than all of their drawing.

@@ -1,5 +1,5 @@
 // A player's transitions, drawn over a real image.
-#include "vulkan/host.hpp"
+#include "support/host.hpp"
 
 #include <stillframe/authoring.hpp>
 
@@ -8,25 +8,24 @@ namespace {
 
 constexpr double tick_seconds = 1.0 / 20;
 
-class Play : public GpuTest {
+class Play : public HostTest {
 protected:
     /// One frame of a game whose scene is `scene`. Gives what is then on screen.
-    Picture show(const sf::Step& step, host::Image& screen, const Picture& scene) {
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-            upload(commands, screen, scene.bytes);
+    Picture show(const sf::Step& step, const Image& screen, const Picture& scene) {
+        frame([&](sf::Work& work) {
+            upload(screen, scene);
             require(work.draw(step, screen));
         });
         return download(screen);
     }
 
-    Picture next(host::Image& screen, const Picture& scene) { return show(player.tick(tick_seconds), screen, scene); }
+    Picture next(const Image& screen, const Picture& scene) { return show(player.tick(tick_seconds), screen, scene); }
 
-    void start(const sf::Preset& preset, const host::Image& screen, sf::PlayOptions options = {}) {
+    void start(const sf::Preset& preset, const Image& screen, sf::PlayOptions options = {}) {
         require(gpu.warm_up(preset, screen));
         require(player.play(preset, std::move(options)));
     }
 
-    sf::vulkan::Gpu gpu = attach();
     sf::Player player;
 };
 
@@ -41,23 +40,23 @@ Picture checks(sf::Size size) {
 }
 
 TEST_F(Play, RecordsNothingWhileIdle) {
-    host::Image screen = image_of(pattern({64, 64}));
+    Image screen = image_of(pattern({64, 64}));
     start(sf::presets::shatter(0.1), screen);
     while (player.playing()) {
         next(screen, pattern({64, 64}));
     }
     require(gpu.drain());
-    spy.forget();
+    platform.forget_calls();
     next(screen, pattern({64, 64}));
     EXPECT_TRUE(gpu.poll());
-    EXPECT_EQ(spy.calls("*"), 0);
+    EXPECT_EQ(platform.calls(Call::any), 0);
 }
 
 TEST_F(Play, AFreezeCannotBeSeen) {
     const Picture scene = checks({1200, 675});
-    for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB}) {
+    for (const sf::Format format : {sf::Format::rgba8, nearest(sf::Format::bgra8_srgb)}) {
         for (const VkImageUsageFlags usage : {can_copy, can_copy | can_sample}) {
-            host::Image screen = image_of(scene, {.format = format, .usage = usage | can_draw | can_fill});
+            Image screen = image_of(scene, {.format = format, .usage = usage | can_draw});
             player.stop();
             start(sf::presets::shatter(), screen);
             const sf::Step first = player.tick(tick_seconds);
@@ -70,7 +69,7 @@ TEST_F(Play, AFreezeCannotBeSeen) {
 }
 
 TEST_F(Play, BlendsTheFrozenFrameIntoTheNewScene) {
-    host::Image screen(device, {.extent = {80, 45}});
+    const Image screen = blank({.size = {80, 45}});
     Rgba scene = red;
     std::vector<sf::Outcome> outcomes;
     start(sf::presets::cross_fade(4 * tick_seconds), screen,
@@ -85,7 +84,7 @@ TEST_F(Play, BlendsTheFrozenFrameIntoTheNewScene) {
 }
 
 TEST_F(Play, AFadeToBlackCapturesNothingAndStaysBlack) {
-    host::Image screen(device, {.extent = {32, 32}});
+    const Image screen = blank({.size = {32, 32}});
     const Picture scene = solid({32, 32}, {200, 100, 50, 0});
     start(sf::presets::fade_out(2 * tick_seconds), screen);
     EXPECT_TRUE(same_picture(next(screen, scene), solid({32, 32}, {100, 50, 25, 255}), 1));
@@ -99,7 +98,7 @@ TEST_F(Play, AFadeToBlackCapturesNothingAndStaysBlack) {
 }
 
 TEST_F(Play, AHeldStillShowsNothingOfTheLoadBehindIt) {
-    host::Image screen(device, {.extent = {320, 180}});
+    const Image screen = blank({.size = {320, 180}});
     start(sf::presets::shatter(0.2), screen, {.hold = true});
     for (const Rgba scene : {red, magenta, magenta, magenta, blue}) {
         EXPECT_TRUE(same_picture(next(screen, solid({320, 180}, scene)), solid({320, 180}, red)));
@@ -112,8 +111,8 @@ TEST_F(Play, AReplacementStartsFromThePictureOnScreen) {
     const Picture first = opaque(pattern({160, 90}));
     const Picture second = opaque(pattern({160, 90}, 5));
     const std::array replacements{sf::presets::cross_fade(), sf::presets::fade_out(), sf::presets::fade_in()};
-    for (const VkFormat format : {VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB}) {
-        host::Image screen(device, {.extent = {160, 90}, .format = format});
+    for (const sf::Format format : {sf::Format::rgba8, nearest(sf::Format::bgra8_srgb)}) {
+        const Image screen = blank({.size = {160, 90}, .format = format});
         for (const sf::Preset& replacement : replacements) {
             require(gpu.warm_up(replacement, screen));
             player.force_clear();
@@ -123,7 +122,7 @@ TEST_F(Play, AReplacementStartsFromThePictureOnScreen) {
             const Picture visible = next(screen, second);
             ASSERT_FALSE(same_picture(visible, second, 1));
 
-            spy.forget();
+            platform.forget_calls();
             // One that never gets to capture does not break the chain, nor does its step if it is drawn late.
             require(player.play(sf::presets::iris()));
             const sf::Step late = player.tick(tick_seconds);
@@ -131,23 +130,23 @@ TEST_F(Play, AReplacementStartsFromThePictureOnScreen) {
             EXPECT_TRUE(same_picture(show(late, screen, second), visible));
             EXPECT_TRUE(same_picture(next(screen, second), visible, 1));
             EXPECT_TRUE(same_picture(show(player.tick(0.001), screen, solid({160, 90}, magenta)), visible, 2));
-            EXPECT_EQ(spy.calls("vkCreate*Pipelines") + spy.calls("vkAllocateMemory"), 0);
+            EXPECT_EQ(platform.calls(Call::pipeline) + platform.calls(Call::allocation), 0);
         }
     }
 }
 
 TEST_F(Play, CapturesAndDrawsOnlyTheChosenView) {
     Picture scene = solid({64, 32}, red);
-    host::Image screen = image_of(scene);
+    Image screen = image_of(scene);
     const auto show_views = [&](Rgba left, Rgba right) {
         for (std::uint32_t i = 0; i < 64 * 32; ++i) {
             scene.set(i % 64, i / 64, i % 64 < 32 ? left : right);
         }
         const sf::Step step = player.tick(0);
-        frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-            upload(commands, screen, scene.bytes);
+        frame([&](sf::Work& work) {
+            upload(screen, scene);
             for (const std::int32_t view : {0, 1}) {
-                sf::vulkan::Image half = part_of(screen, {32 * view, 0, 32, 32});
+                Image half = part_of(screen, {32 * view, 0, 32, 32});
                 half.view = view;
                 require(work.draw(step, half));
             }
@@ -164,50 +163,50 @@ TEST_F(Play, CapturesAndDrawsOnlyTheChosenView) {
 
 TEST_F(Play, FollowsDynamicResolutionWithoutAllocating) {
     for (const VkImageUsageFlags usage : {can_copy, can_sample}) {
-        host::Image scene(device, {.extent = {128, 72}, .usage = usage | can_fill});
-        host::Image screen = image_of(solid({160, 90}, magenta), {.format = VK_FORMAT_B8G8R8A8_SRGB});
+        const Image scene = blank({.size = {128, 72}, .usage = usage});
+        Image screen = image_of(solid({160, 90}, magenta), {.format = nearest(sf::Format::bgra8_srgb)});
         const sf::Preset preset = sf::presets::cross_fade(4 * tick_seconds);
         require(gpu.warm_up(preset, scene, screen));
         require(player.play(preset));
-        spy.forget();
+        platform.forget_calls();
         for (std::uint32_t i = 0; i < 4; ++i) {
             const sf::Rect rect{0, 0, 96 + 8 * i, 54 + 4 * i};
             Picture rendered = solid({128, 72}, magenta);
             for (std::uint32_t pixel = 0; pixel < rect.width * rect.height; ++pixel) {
                 rendered.set(pixel % rect.width, pixel / rect.width, i == 0 ? green : black);
             }
-            frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-                upload(commands, scene, rendered.bytes);
+            frame([&](sf::Work& work) {
+                upload(scene, rendered);
                 require(work.draw(player.tick(tick_seconds), part_of(scene, rect), screen));
             });
             const auto level = static_cast<std::uint8_t>(255 - 255 * i / 4);
             EXPECT_TRUE(same_picture(download(screen), solid({160, 90}, {0, level, 0, 255}), 1));
         }
-        EXPECT_EQ(spy.calls("vkAllocateMemory") + spy.calls("vkCreate*Pipelines"), 0);
+        EXPECT_EQ(platform.calls(Call::allocation) + platform.calls(Call::pipeline), 0);
     }
 }
 
 TEST_F(Play, CarriesOnThroughAResize) {
-    host::Image wide(device, {.extent = {1280, 720}});
+    const Image wide = blank({.size = {1280, 720}});
     sf::Preset preset = sf::presets::cross_fade(4 * tick_seconds);
     preset.fit = sf::Fit::contain;
     preset.color = {0, 1, 0, 1};
     start(preset, wide);
     next(wide, solid({1280, 720}, red));
-    sf::Read read;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { read = require(work.read(wide)); });
+    sf::Read pending;
+    frame([&](sf::Work& work) { pending = require(work.read(wide)); });
     player.tick(tick_seconds);
 
-    host::Image tall(device, {.extent = {901, 1600}});
+    const Image tall = blank({.size = {901, 1600}});
     const Picture shown = next(tall, solid({901, 1600}, blue));
     // The still is 901x507, in the middle.
     EXPECT_TRUE(same_picture(cropped(shown, {0, 548, 901, 504}), solid({901, 504}, {128, 0, 128, 255}), 1));
     EXPECT_TRUE(same_picture(cropped(shown, {0, 0, 901, 545}), solid({901, 545}, {0, 128, 128, 255}), 1));
-    EXPECT_TRUE(same_picture(pixels_of(read), solid({1280, 720}, red)));
+    EXPECT_TRUE(same_picture(pixels_of(pending), solid({1280, 720}, red)));
 }
 
 TEST_F(Play, CapturesAtAFixedResolution) {
-    host::Image screen(device, {.extent = {256, 128}});
+    const Image screen = blank({.size = {256, 128}});
     sf::Preset preset{.from = sf::Frozen{}, .to = sf::Color{}, .capture_size = {32, 0}};
     require(player.play(preset));
     EXPECT_TRUE(same_picture(next(screen, solid({256, 128}, red)), solid({256, 128}, red)));
@@ -218,7 +217,7 @@ TEST_F(Play, CapturesAtAFixedResolution) {
 }
 
 TEST_F(Play, UsesThePresetsColourWhenNothingRenderedInTime) {
-    host::Image screen(device, {.extent = {16, 16}});
+    const Image screen = blank({.size = {16, 16}});
     sf::Preset preset = sf::presets::cross_fade(2 * tick_seconds);
     preset.color = {1, 0, 0, 1};
     bool covered = false;
@@ -228,15 +227,15 @@ TEST_F(Play, UsesThePresetsColourWhenNothingRenderedInTime) {
     while (!covered) {
         step = player.tick(tick_seconds);
     }
-    spy.forget();
+    platform.forget_calls();
     EXPECT_TRUE(same_picture(show(late, screen, solid({16, 16}, blue)), solid({16, 16}, red)));
     EXPECT_TRUE(same_picture(show(step, screen, solid({16, 16}, blue)), solid({16, 16}, {128, 0, 128, 255}), 1));
-    EXPECT_EQ(gpu.counters().captures + spy.calls("vkCreate*Pipelines"), 0);
+    EXPECT_EQ(gpu.counters().captures + platform.calls(Call::pipeline), 0);
 }
 
 TEST_F(Play, NeedsNothingNewAfterWarmingUp) {
-    host::Image screen =
-        image_of(pattern({1920, 1080}), {.format = VK_FORMAT_B8G8R8A8_UNORM, .usage = can_copy | can_draw | can_fill});
+    Image screen =
+        image_of(pattern({1920, 1080}), {.format = nearest(sf::Format::bgra8), .usage = can_copy | can_draw});
     std::vector<sf::Preset> presets{sf::presets::fade_out(2 * tick_seconds), sf::presets::fade_in(2 * tick_seconds)};
     for (const sf::CompiledEffect& effect : sf::effects::all()) {
         presets.push_back({sf::effects::find(effect.name), sf::Frozen{}, sf::Live{}, 2 * tick_seconds});
@@ -246,37 +245,34 @@ TEST_F(Play, NeedsNothingNewAfterWarmingUp) {
     }
     require(gpu.warm_up_read(screen));
     require(gpu.warm_up_freeze(screen));
-    spy.forget();
+    platform.forget_calls();
     for (const sf::Preset& preset : presets) {
         require(player.play(preset));
         while (player.playing()) {
-            frame(*this, gpu,
-                  [&](Work& work, VkCommandBuffer) { require(work.draw(player.tick(tick_seconds), screen)); });
+            frame([&](sf::Work& work) { require(work.draw(player.tick(tick_seconds), screen)); });
         }
     }
-    read_now(*this, gpu, screen);
-    const sf::Still still = freeze_now(*this, gpu, screen);
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) { require(work.draw(still, screen)); });
-    device.wait_idle();
-    EXPECT_GE(spy.calls("vkCmdDraw"), 2 * presets.size());
-    for (const char* creation : {"vkCreate*Pipelines", "vkAllocateMemory", "vkCreateImage", "vkCreateBuffer",
-                                 "vkCreate*Pool", "vkCreateFence", "vkCreateShaderModule"}) {
-        EXPECT_EQ(spy.calls(creation), 0) << creation;
-    }
-    EXPECT_EQ(spy.waits(), 0);
+    read(screen);
+    const sf::Still still = freeze(screen);
+    frame([&](sf::Work& work) { require(work.draw(still, screen)); });
+    platform.wait_idle();
+    EXPECT_GE(platform.calls(Call::draw), 2 * presets.size());
+    EXPECT_EQ(platform.calls(Call::pipeline), 0);
+    EXPECT_EQ(platform.calls(Call::allocation), 0);
+    EXPECT_EQ(platform.calls(Call::wait), 0);
 }
 
 TEST_F(Play, HoldsWhileAnEffectThatWasNotWarmedUpCompiles) {
-    host::Image screen(device, {.extent = {32, 32}});
+    const Image screen = blank({.size = {32, 32}});
     require(player.play(sf::presets::cross_fade(2 * tick_seconds)));
     EXPECT_TRUE(same_picture(next(screen, solid({32, 32}, red)), solid({32, 32}, red)));
     sf::Step step;
     while ((step = player.tick(tick_seconds)).progress() == 0) {
         EXPECT_TRUE(same_picture(show(step, screen, solid({32, 32}, blue)), solid({32, 32}, red)));
     }
-    spy.forget();
+    platform.forget_calls();
     EXPECT_TRUE(same_picture(show(step, screen, solid({32, 32}, blue)), solid({32, 32}, {128, 0, 128, 255}), 1));
-    EXPECT_EQ(spy.calls("vkCreate*Pipelines"), 0);
+    EXPECT_EQ(platform.calls(Call::pipeline), driver == Driver::vulkan ? 0 : 1) << "OpenGL has no other thread";
 }
 
 TEST_F(Play, GivesAnEffectItsSettingsAndTexturesWithYUp) {
@@ -290,8 +286,8 @@ TEST_F(Play, GivesAnEffectItsSettingsAndTexturesWithYUp) {
                                                          "probe.glsl"));
     Picture mask = solid({2, 2}, black);
     mask.set(0, 0, blue);
-    host::Image screen = image_of(solid({2, 2}, magenta));
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+    Image screen = image_of(solid({2, 2}, magenta));
+    frame([&](sf::Work& work) {
         const sf::Still texture = require(work.upload({{mask.size, sf::Format::rgba8, 8}, mask.bytes}));
         const std::array<sf::Setting, 2> settings{{{"steps", {3, 40}}, {"mask", texture}}};
         require(work.draw({.effect = effect, .progress = 0.5F, .settings = settings}, screen));
@@ -300,28 +296,13 @@ TEST_F(Play, GivesAnEffectItsSettingsAndTexturesWithYUp) {
     EXPECT_EQ(shown.at(0, 0), (Rgba{51, 40, 255, 255}));
     EXPECT_EQ(shown.at(0, 1), (Rgba{51, 40, 0, 0}));
 
-    host::Image bottom_up = image_of(upside_down(mask));
+    Image bottom_up = image_of(upside_down(mask));
     bottom_up.origin = sf::Origin::bottom_left;
-    const std::array<sf::Setting, 2> settings{{{"steps", {3, 40}}, {"mask", freeze_now(*this, gpu, bottom_up)}}};
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer) {
+    const std::array<sf::Setting, 2> settings{{{"steps", {3, 40}}, {"mask", freeze(bottom_up)}}};
+    frame([&](sf::Work& work) {
         require(work.draw({.effect = effect, .progress = 0.5F, .settings = settings}, screen));
     });
     EXPECT_TRUE(same_picture(download(screen), shown));
-}
-
-TEST_F(Play, GivesAnImageBackReadyToPresent) {
-    // The layout of a swapchain image needs the extension, so another that the library never uses stands in for it.
-    host::Image screen = image_of(pattern({800, 600}), {.usage = can_copy | can_draw | can_fill});
-    frames.run([&](VkCommandBuffer commands) { host::transition(commands, screen, VK_IMAGE_LAYOUT_GENERAL); });
-    start(sf::presets::shatter(), screen);
-    sf::Read read;
-    frame(*this, gpu, [&](Work& work, VkCommandBuffer commands) {
-        require(work.draw(player.tick(0), screen));
-        read = require(work.read(screen));
-        // Validation objects if the image is not in the layout that this starts from.
-        host::transition(commands, screen, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-    });
-    EXPECT_TRUE(same_picture(pixels_of(read), opaque(pattern({800, 600}))));
 }
 
 } // namespace

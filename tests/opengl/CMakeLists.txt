@@ -1,0 +1,2 @@
+stillframe_test(opengl_tests framebuffer_test.cpp parity_test.cpp)
+target_link_libraries(opengl_tests PRIVATE stillframe_test_host)

@@ -1,0 +1,307 @@
+// What only OpenGL has: windows, bound framebuffers, pixel store state, and names that may be wrong.
+#include "support/gl_spy.hpp"
+#include "support/vocabulary.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace test {
+namespace {
+
+using host::GlProfile;
+using sf::ErrorCode;
+using sf::Format;
+using sf::opengl::Image;
+using sf::opengl::Work;
+
+constexpr sf::Size window_size{64, 48};
+
+struct Flavour {
+    const char* name;
+    GlProfile profile;
+    bool baseline_only;
+
+    friend std::ostream& operator<<(std::ostream& out, const Flavour& flavour) { return out << flavour.name; }
+};
+
+class OpenGl : public testing::TestWithParam<Flavour> {
+protected:
+    OpenGl() { open({}); }
+
+    void open(host::GlOptions options) {
+        gpu = {};
+        options.profile = GetParam().profile;
+        options.size = options.size.width > 1 ? options.size : window_size;
+        context.emplace(options);
+        window.size = options.size;
+        gpu = require(sf::opengl::attach({watched_loader, GetParam().baseline_only}));
+    }
+
+    template <class Record>
+    void frame(Record record) {
+        const auto before = gl_state(GetParam().profile);
+        Work work = gpu.record();
+        record(work);
+        require(work.submitted());
+        EXPECT_EQ(gl_state(GetParam().profile), before);
+    }
+
+    sf::Pixels read(const sf::Source& source, sf::ReadRequest request = {}) {
+        sf::Read pending;
+        frame([&](Work& work) { pending = require(work.read(source, std::move(request))); });
+        return pixels_of(pending);
+    }
+
+    sf::Still freeze(const Image& image) {
+        sf::Still still;
+        frame([&](Work& work) { still = require(work.freeze(image)); });
+        return still;
+    }
+
+    /// Binds a new framebuffer with one renderbuffer.
+    static GLuint bind_new(sf::Size size, GLenum internal, GLsizei samples = 0) {
+        GLuint framebuffer = 0;
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        attach_new(GL_COLOR_ATTACHMENT0, size, internal, samples);
+        return framebuffer;
+    }
+
+    static void attach_new(GLenum attachment, sf::Size size, GLenum internal, GLsizei samples = 0) {
+        GLuint renderbuffer = 0;
+        glGenRenderbuffers(1, &renderbuffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, internal, width(size), height(size));
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    }
+
+    /// Clears each pixel of the bound framebuffer on its own, so that it shows `picture` upright.
+    static void paint(const Picture& picture) {
+        glEnable(GL_SCISSOR_TEST);
+        for (std::uint32_t y = 0; y < picture.size.height; ++y) {
+            for (std::uint32_t x = 0; x < picture.size.width; ++x) {
+                glScissor(static_cast<GLint>(x), static_cast<GLint>(picture.size.height - 1 - y), 1, 1);
+                const auto unit = [&](int channel) { return static_cast<float>(picture.at(x, y)[channel]) / 255; };
+                glClearColor(unit(0), unit(1), unit(2), unit(3));
+                glClear(GL_COLOR_BUFFER_BIT);
+            }
+        }
+        glDisable(GL_SCISSOR_TEST);
+    }
+
+    /// White on black, at depth 0.25 and with stencil 0xAA.
+    void draw_triangle(sf::Size size) const {
+        const GLuint program = program_of(GetParam().profile,
+                                          "void main() { gl_Position = vec4(vec2[](vec2(-.9, .8), vec2(.1, -.9), "
+                                          "vec2(.8, .6))[gl_VertexID], -.5, 1); }",
+                                          "out lowp vec4 color; void main() { color = vec4(1); }");
+        GLuint vertices = 0;
+        glGenVertexArrays(1, &vertices);
+        glBindVertexArray(vertices);
+        glUseProgram(program);
+        glViewport(0, 0, width(size), height(size));
+        glClearColor(0, 0, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+        glEnable(GL_DEPTH_TEST);
+        glEnable(GL_STENCIL_TEST);
+        glStencilFunc(GL_ALWAYS, 0xAA, 0xFF);
+        glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+
+    /// The picture in a framebuffer, by the driver's own resolve.
+    static Picture shown(GLuint framebuffer, sf::Size size, GLenum internal = GL_RGBA8) {
+        bind_new(size, internal);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+        glBlitFramebuffer(0, 0, width(size), height(size), 0, 0, width(size), height(size), GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
+        GLint resolved = 0;
+        glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &resolved);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
+        Picture picture(size);
+        glReadPixels(0, 0, width(size), height(size), GL_RGBA, GL_UNSIGNED_BYTE, picture.bytes.data());
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        return upside_down(picture);
+    }
+
+    static GLsizei width(sf::Size size) { return static_cast<GLsizei>(size.width); }
+    static GLsizei height(sf::Size size) { return static_cast<GLsizei>(size.height); }
+    static bool is_es() { return GetParam().profile == GlProfile::es; }
+
+    std::optional<CheckedContext> context;
+    sf::opengl::Gpu gpu;
+    Image window{.framebuffer = 0};
+};
+
+INSTANTIATE_TEST_SUITE_P(, OpenGl,
+                         testing::Values(Flavour{"core", GlProfile::core, false},
+                                         Flavour{"baseline", GlProfile::core, true},
+                                         Flavour{"compatibility", GlProfile::compatibility, false},
+                                         Flavour{"es_baseline", GlProfile::es, true}),
+                         testing::PrintToStringParamName());
+
+TEST_P(OpenGl, AWindowIsReadFrozenAndDrawnUpright) {
+    for (const int samples : {0, 4}) {
+        open({.samples = samples});
+        const Picture picture = opaque(pattern(window_size));
+        paint(picture);
+        Image part = window;
+        part.rect = {3, 5, 17, 9};
+        EXPECT_TRUE(same_picture(read(window), picture));
+        EXPECT_TRUE(same_picture(read(part), cropped(picture, *part.rect)));
+        EXPECT_TRUE(same_picture(read(freeze(part)), cropped(picture, *part.rect)));
+
+        sf::Player player;
+        require(player.play(sf::presets::cross_fade(0.1)));
+        frame([&](Work& work) { require(work.draw(player.tick(0), window)); });
+        paint(solid(window_size, magenta));
+        frame([&](Work& work) { require(work.draw(player.tick(0), window)); });
+        EXPECT_TRUE(same_picture(shown(0, window_size), picture));
+    }
+}
+
+TEST_P(OpenGl, SamplesAreResolvedAsTheDriverDoesWhateverTheFormat) {
+    for (const auto& [internal, size] :
+         {std::pair<GLenum, sf::Size>{GL_RGBA8, {1920, 1080}}, {GL_RGB8, {201, 99}}, {GL_SRGB8_ALPHA8, {201, 99}}}) {
+        const GLuint framebuffer = bind_new(size, internal, 4);
+        draw_triangle(size);
+        if (!is_es()) {
+            glEnable(GL_FRAMEBUFFER_SRGB);
+        }
+        const Picture expected = shown(framebuffer, size, internal);
+        const auto is_grey = [](std::byte level) { return level != std::byte{0} && level != std::byte{255}; };
+        EXPECT_GT(std::ranges::count_if(expected.bytes, is_grey), 300);
+        const Image bound{.size = size, .rect = sf::Rect{7, 3, size.width - 9, size.height - 8}};
+        EXPECT_TRUE(same_picture(read(bound), cropped(expected, *bound.rect), 1)) << internal;
+        EXPECT_TRUE(same_picture(read(freeze(bound)), cropped(expected, *bound.rect), 1)) << internal;
+    }
+}
+
+TEST_P(OpenGl, AWindowsDepthAndStencilAreReadInTheFrameThatDrewThem) {
+    for (const int samples : {0, 4}) {
+        open({.size = {96, 96}, .samples = samples});
+        draw_triangle(window.size);
+        window.format = Format::d24s8;
+        const Picture depths = read(window);
+        // The triangle's top edge is level with the upper corners, and its tip is at the bottom.
+        EXPECT_NEAR(std::bit_cast<float>(depths.at(20, 20)), 0.25, 0x1p-22);
+        EXPECT_EQ(std::bit_cast<float>(depths.at(20, 76)), 1);
+        if (is_es()) {
+            EXPECT_TRUE(
+                refused(gpu.layout_of(window, {.output = sf::Output::stencil}), ErrorCode::unsupported, "stencil"));
+        } else {
+            const Picture stencil = read(window, {.output = sf::Output::stencil});
+            EXPECT_EQ(stencil.pixel(20, 20)[0], std::byte{0xAA});
+            EXPECT_EQ(stencil.pixel(20, 76)[0], std::byte{0});
+        }
+        window.format = Format::unknown;
+    }
+}
+
+TEST_P(OpenGl, OnlyTheFirstDrawBufferIsReadOrDrawnTo) {
+    const GLuint framebuffer = bind_new(window_size, GL_RGBA8);
+    attach_new(GL_COLOR_ATTACHMENT1, window_size, GL_RGBA8);
+    const std::array<GLenum, 2> both{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    glDrawBuffers(2, both.data());
+    glReadBuffer(GL_COLOR_ATTACHMENT1);
+    paint(solid(window_size, red));
+    const Image bound{.size = window_size};
+    frame([&](Work& work) { require(work.draw(sf::Blend{.from = sf::Color{0, 0, 1, 1}}, bound)); });
+    EXPECT_TRUE(same_picture(read(bound), solid(window_size, blue)));
+    EXPECT_TRUE(same_picture(shown(framebuffer, window_size), solid(window_size, red)));
+}
+
+TEST_P(OpenGl, TightRgbRowsIgnoreTheHostsPackAlignment) {
+    open({.size = {1366, 768}});
+    draw_triangle(window.size);
+    const Picture whole = shown(0, window.size);
+    Picture expected(window.size, 3);
+    for (std::size_t index = 0; index < expected.bytes.size(); ++index) {
+        expected.bytes[index] = whole.bytes[index / 3 * 4 + index % 3];
+    }
+    for (const GLint alignment : {1, 4, 8}) {
+        glPixelStorei(GL_PACK_ALIGNMENT, alignment);
+        const sf::Pixels pixels = read(window, {.output = sf::Output::rgb8});
+        EXPECT_EQ(pixels.layout().pitch, 4098);
+        EXPECT_TRUE(same_picture(pixels, expected));
+    }
+}
+
+TEST_P(OpenGl, AnSrgbFramebufferKeepsItsBytesWithEncodingSwitchedOff) {
+    const GLuint framebuffer = bind_new(window_size, GL_SRGB8_ALPHA8);
+    paint(opaque(pattern(window_size)));
+    const Picture stored = shown(framebuffer, window_size, GL_SRGB8_ALPHA8);
+    const Image bound{.size = window_size};
+    EXPECT_TRUE(same_picture(read(bound), stored));
+    const sf::Still still = freeze(bound);
+    paint(solid(window_size, magenta));
+    frame([&](Work& work) { require(work.draw(still, bound)); });
+    EXPECT_TRUE(same_picture(shown(framebuffer, window_size, GL_SRGB8_ALPHA8), stored));
+}
+
+TEST_P(OpenGl, AStillIsLentAsATexture) {
+    const Picture picture = opaque(pattern(window_size));
+    paint(picture);
+    const sf::Still still = freeze(window);
+    const GLuint framebuffer = bind_new(window_size, GL_RGBA8);
+    frame([&](Work& work) {
+        const sf::opengl::Texture texture = require(work.texture(still));
+        EXPECT_EQ(texture.size, window_size);
+        EXPECT_EQ(texture.origin, sf::Origin::bottom_left);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name, 0);
+    });
+    EXPECT_TRUE(same_picture(shown(framebuffer, window_size), picture));
+}
+
+TEST_P(OpenGl, ABadDescriptionIsRefusedByName) {
+    bind_new(window_size, GL_RGB10_A2);
+    gl_log() = {};
+    frame([&](Work& work) {
+        const auto refuses = [&](Image image, ErrorCode code, std::string_view words) {
+            image.size = window_size;
+            EXPECT_TRUE(refused(work.read(image), code, words));
+        };
+        refuses({.texture = 12345}, ErrorCode::invalid_argument, "12345, is not a texture");
+        refuses({.framebuffer = 12345}, ErrorCode::invalid_argument, "12345, is not a framebuffer");
+        refuses({.texture = 1, .framebuffer = 1}, ErrorCode::invalid_argument, "both");
+        refuses({.texture = 1, .texture_target = GL_TEXTURE_3D}, ErrorCode::unsupported, "texture_target");
+        refuses({.mip_level = 1}, ErrorCode::out_of_range, "mip_level");
+        refuses({.format = Format::bgra8}, ErrorCode::unsupported, "bgra8");
+        refuses({.format = Format::rgba8}, ErrorCode::invalid_argument, "says that it is rgb10a2");
+        refuses({.format = Format::d32f}, ErrorCode::unsupported, "no such attachment");
+        refuses({.format = Format::d16, .framebuffer = 0}, ErrorCode::invalid_argument, "says that it is d24s8");
+    });
+    EXPECT_EQ(gl_log().calls["glReadPixels"] + gl_log().calls["glBlitFramebuffer"], 0);
+}
+
+TEST_P(OpenGl, ABadHostIsRefusedByName) {
+    EXPECT_TRUE(refused(sf::opengl::attach({}), ErrorCode::invalid_argument, "get_proc_address"));
+    const auto lacking = [](const char* name) {
+        return std::string_view(name) == "glFenceSync" ? nullptr : watched_loader(name);
+    };
+    EXPECT_TRUE(refused(sf::opengl::attach({lacking}), ErrorCode::unsupported, "glFenceSync"));
+    const auto old = [](const char* name) {
+        const auto version = +[](GLenum) { return "2.1 Metal"; };
+        return std::string_view(name) == "glGetString" ? reinterpret_cast<void*>(version) : watched_loader(name);
+    };
+    EXPECT_TRUE(refused(sf::opengl::attach({old}), ErrorCode::unsupported, "2.1 Metal"));
+    std::jthread([] {
+        EXPECT_TRUE(refused(sf::opengl::attach({watched_loader}), ErrorCode::invalid_argument, "is current"));
+    }).join();
+}
+
+TEST_P(OpenGl, EveryObjectIsDeletedWithTheGpu) {
+    open({.samples = 4});
+    read(freeze(window), {.output = sf::Output::nv12});
+    frame([&](Work& work) { require(work.draw({.effect = sf::effects::iris(), .progress = 0.5F}, window)); });
+    gpu = {};
+    for (const std::string kind :
+         {"Buffers", "Textures", "Framebuffers", "Renderbuffers", "Samplers", "VertexArrays"}) {
+        EXPECT_EQ(gl_log().calls.at("glGen" + kind), gl_log().calls.at("glDelete" + kind)) << kind;
+    }
+    EXPECT_EQ(gl_log().calls.at("glCreateProgram"), gl_log().calls.at("glDeleteProgram"));
+    EXPECT_EQ(gl_log().calls.at("glFenceSync"), gl_log().calls.at("glDeleteSync"));
+}
+
+} // namespace
+} // namespace test
