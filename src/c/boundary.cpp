@@ -1,0 +1,64 @@
+#include "c/boundary.hpp"
+
+namespace stillframe::c {
+
+stillframe_code fail(stillframe_error* error, ErrorCode code, const char* message) noexcept {
+    if (error != nullptr) {
+        std::size_t length = std::min(std::strlen(message), sizeof(error->message) - 1);
+        const auto continues_character = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; };
+        while (length > 0 && continues_character(message[length])) {
+            --length;
+        }
+        error->code = to_c(code);
+        std::memcpy(error->message, message, length);
+        error->message[length] = '\0';
+    }
+    return to_c(code);
+}
+
+stillframe_code fail_by_exception(const Report& report) noexcept {
+    try {
+        throw;
+    } catch (const Misuse& misuse) {
+        if (report.gpu != nullptr && report.gpu->on_error != nullptr) {
+            report.gpu->on_error(report.gpu->user, to_c(misuse.error.code()), misuse.error.message());
+        }
+        return fail(report.error, misuse.error.code(), misuse.error.message());
+    } catch (const std::bad_alloc&) {
+        return fail(report.error, ErrorCode::out_of_memory, "the heap has no memory left");
+    } catch (const std::exception& exception) {
+        return fail(report.error, ErrorCode::io, exception.what());
+    } catch (...) {
+        return fail(report.error, ErrorCode::invalid_argument, "a callback threw an exception");
+    }
+}
+
+} // namespace stillframe::c
+
+using namespace stillframe;
+
+namespace {
+
+/// A number that the enum cannot hold must not wrap round to one of its names.
+template <class Enum>
+const char* name_of(std::uint32_t value) {
+    return name(static_cast<Enum>(std::min<std::uint32_t>(value, UINT8_MAX)));
+}
+
+} // namespace
+
+const char* stillframe_version() {
+    return STILLFRAME_VERSION;
+}
+
+const char* stillframe_code_name(stillframe_code code) {
+    return name_of<ErrorCode>(code);
+}
+
+const char* stillframe_outcome_name(stillframe_outcome outcome) {
+    return outcome == STILLFRAME_OUTCOME_PENDING ? "pending" : name_of<Outcome>(outcome - STILLFRAME_OUTCOME_DONE);
+}
+
+const char* stillframe_format_name(stillframe_format format) {
+    return format <= STILLFRAME_FORMAT_I420 ? name_of<Format>(format) : "unknown";
+}

@@ -1,0 +1,167 @@
+// What every C call does at the boundary: checking arguments, reading size-tagged structs and reporting errors.
+#pragma once
+
+#include "base/text.hpp"
+
+#include <stillframe/stillframe.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <exception>
+#include <new>
+#include <span>
+#include <type_traits>
+
+namespace stillframe::c {
+
+/// Thrown for a fault in a call's arguments. Routine refusals, such as a full memory cap, are returned instead, since
+/// throwing allocates.
+struct Misuse {
+    Error error;
+};
+
+template <class... Parts>
+[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
+    throw Misuse{base::make_error(code, parts...)};
+}
+
+template <class T>
+T& need(T* pointer, const char* argument) {
+    if (pointer == nullptr) {
+        refuse(ErrorCode::invalid_argument, argument, " is null");
+    }
+    return *pointer;
+}
+
+inline const char* need_text(const char* text, const char* argument) {
+    return &need(text, argument);
+}
+
+template <class T>
+std::span<T> need_list(T* items, std::size_t count, const char* argument) {
+    return count == 0 ? std::span<T>() : std::span(&need(items, argument), count);
+}
+
+/// The C constants have the values of the enumerators, from 0 to `last`.
+template <class Enum>
+Enum to_enum(std::uint32_t value, Enum last, const char* argument) {
+    if (value > static_cast<std::uint32_t>(last)) {
+        refuse(ErrorCode::invalid_argument, argument, " is ", value, ", which is none of its constants");
+    }
+    return static_cast<Enum>(value);
+}
+
+inline constexpr std::size_t max_struct_size = 4096;
+
+inline std::size_t size_tag(const void* tagged, const char* argument) {
+    const std::size_t size = need(static_cast<const std::size_t*>(tagged), argument);
+    if (size < sizeof(std::size_t) || size > max_struct_size || size % alignof(std::size_t) != 0) {
+        refuse(ErrorCode::invalid_argument, argument, ".struct_size is ", size, "; set it to sizeof the struct");
+    }
+    return size;
+}
+
+/// Fields that an older caller lacks are zero. A newer caller must have left at zero those that this version lacks.
+template <class T>
+T read_struct(const T* given, const char* argument) {
+    const std::size_t size = size_tag(given, argument);
+    if (size == sizeof(T)) {
+        return *given;
+    }
+    const std::span bytes(reinterpret_cast<const unsigned char*>(given), size);
+    const std::size_t known = std::min(size, sizeof(T));
+    if (std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; })) {
+        refuse(ErrorCode::unsupported, argument, " sets a field that Stillframe ", stillframe_version(), " lacks");
+    }
+    T value{};
+    std::memcpy(&value, given, known);
+    return value;
+}
+
+template <class T>
+T read_options(const T* given, const char* argument) {
+    return given != nullptr ? read_struct(given, argument) : T{};
+}
+
+/// A struct of the caller's to fill. It is checked when this is made, before the call changes anything.
+template <class T>
+class OutStruct {
+public:
+    OutStruct(T* target, const char* argument) : target_(target), size_(size_tag(target, argument)) {}
+
+    void write(T value) const {
+        value.struct_size = size_;
+        std::memcpy(target_, &value, std::min(size_, sizeof(T)));
+        if (size_ > sizeof(T)) {
+            std::memset(target_ + 1, 0, size_ - sizeof(T));
+        }
+    }
+
+private:
+    T* target_;
+    std::size_t size_;
+};
+
+inline stillframe_code to_c(ErrorCode code) {
+    return static_cast<stillframe_code>(code);
+}
+
+inline stillframe_outcome to_c(Outcome outcome) {
+    return static_cast<stillframe_outcome>(outcome) + STILLFRAME_OUTCOME_DONE;
+}
+
+inline stillframe_size to_c(Size size) {
+    return {size.width, size.height};
+}
+
+inline Size from_c(stillframe_size size) {
+    return {size.width, size.height};
+}
+
+inline Color from_c(const stillframe_color& color) {
+    return {color.r, color.g, color.b, 1 - color.transparency};
+}
+
+inline std::chrono::milliseconds timeout_of(std::uint32_t milliseconds) {
+    return std::chrono::milliseconds(milliseconds != 0 ? milliseconds : 30'000);
+}
+
+/// Where a call's failure goes.
+struct Report {
+    Report(stillframe_error* out, const stillframe_gpu_options* options = nullptr) : error(out), gpu(options) {}
+
+    stillframe_error* error;
+    /// Its `on_error` hears of misuse from here, and of other errors from the C++ library.
+    const stillframe_gpu_options* gpu;
+};
+
+stillframe_code fail(stillframe_error* error, ErrorCode code, const char* message) noexcept;
+/// Call it while an exception is being handled.
+stillframe_code fail_by_exception(const Report& report) noexcept;
+
+/// Runs `body`, which returns a Status, and lets no exception out.
+template <class Body>
+stillframe_code call(const Report& report, Body body) noexcept {
+    try {
+        const auto status = body();
+        return status ? stillframe_code{STILLFRAME_OK}
+                      : fail(report.error, status.error().code(), status.error().message());
+    } catch (...) {
+        return fail_by_exception(report);
+    }
+}
+
+/// The same for a `body` that returns a Result. Gives its value, which is zero on failure.
+template <class T, class Body>
+T produce(const Report& report, Body body) noexcept {
+    T value{};
+    call(report, [&] {
+        Result<T> result = body();
+        value = *result;
+        return result;
+    });
+    return value;
+}
+
+} // namespace stillframe::c
