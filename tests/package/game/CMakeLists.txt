@@ -1,6 +1,9 @@
 # Someone else's project. ../check builds a copy of it in each of the three ways to get Stillframe.
 cmake_minimum_required(VERSION 3.25)
-project(game LANGUAGES C CXX)
+project(game LANGUAGES C)
+if(NOT GAME_COMPONENTS STREQUAL c)
+    enable_language(CXX)
+endif()
 
 if(GAME_GIT_URL)
     include(FetchContent)
@@ -10,6 +13,12 @@ elseif(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/stillframe")
     add_subdirectory(stillframe)
 else()
     find_package(stillframe 0.1 REQUIRED COMPONENTS ${GAME_COMPONENTS})
+endif()
+
+add_executable(in_c in_c.c)
+target_link_libraries(in_c PRIVATE stillframe::c)
+if(NOT CMAKE_CXX_COMPILER_LOADED)
+    return()
 endif()
 
 add_executable(game game.cpp)
