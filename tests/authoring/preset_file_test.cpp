@@ -95,7 +95,7 @@ std::string shown(const std::string& text, const fs::path& file = "p.toml") {
     return show(require(parse_preset(text, file)));
 }
 
-std::string refusal(const std::string& text) {
+std::string problem(const std::string& text) {
     const Result<SequenceFile> result = parse_sequence(text, "my/%s.toml");
     EXPECT_FALSE(result) << text;
     return result.error().message();
@@ -262,26 +262,26 @@ TEST(Mistakes, GetTheirFileLineAndCause) {
              {"[[steps]]\npreset = {}\neasing = 'linear'", "belongs in that preset"},
              {"[steps]", "[[steps]]"}}) {
         const std::string last_line = std::to_string(2 + std::ranges::count(text, '\n'));
-        EXPECT_THAT(refusal("# A remark.\r\n" + text),
+        EXPECT_THAT(problem("# A remark.\r\n" + text),
                     AllOf(StartsWith("my/%s.toml:" + last_line + ": "), HasSubstr(cause)));
     }
-    EXPECT_THAT(refusal("# Nothing.\n"), StartsWith("my/%s.toml:1: the file is empty"));
+    EXPECT_THAT(problem("# Nothing.\n"), StartsWith("my/%s.toml:1: the file is empty"));
 }
 
 TEST(Limits, OfAFileAreStatedAndKept) {
     std::string text = "version = 1\n#";
     text.resize(max_preset_file_bytes, '[');
     EXPECT_TRUE(parse_preset(text));
-    EXPECT_THAT(refusal(text + ' '), HasSubstr("the limit is 1048576"));
+    EXPECT_THAT(problem(text + ' '), HasSubstr("the limit is 1048576"));
     for (const std::string& deep :
          {"a = " + times(100000, "["), "a = " + times(100000, "{a="), times(400000, "a.") + "a=1",
           "[" + times(100000, "'#,'.") + "a]", R"(b = {c = """\""""", )" + times(100000, "a.")}) {
-        EXPECT_THAT(refusal(deep), HasSubstr(":1: the file has more than 16 levels"));
+        EXPECT_THAT(problem(deep), HasSubstr(":1: the file has more than 16 levels"));
     }
     EXPECT_TRUE(parse_preset("sound = '" + times(50, "[.{") + "'"));
-    EXPECT_THAT(refusal(times(max_preset_entries, "[[a]]\n")), HasSubstr("more than 65536 keys and tables"));
+    EXPECT_THAT(problem(times(max_preset_entries, "[[a]]\n")), HasSubstr("more than 65536 keys and tables"));
     EXPECT_TRUE(parse_sequence(times(max_sequence_steps, "[[steps]]\n")));
-    EXPECT_THAT(refusal(times(max_sequence_steps + 1, "[[steps]]\n")), HasSubstr(":1025: a sequence may have at most"));
+    EXPECT_THAT(problem(times(max_sequence_steps + 1, "[[steps]]\n")), HasSubstr(":1025: a sequence may have at most"));
 }
 
 TEST_F(PresetFiles, ThatAreNotPlainTextAreRefusedUnread) {
