@@ -42,6 +42,7 @@ install_packages() {
 }
 
 # build PRESET [OPTION...] configures and builds. It prints to stderr, which leaves stdout to what is run next.
+# Scripts that run side by side take turns at it.
 build() (
-    cd "$root" && cmake --preset "$1" --log-level=WARNING && cmake --build --preset "$@"
+    cd "$root" && exec 9<. && flock 9 && cmake --preset "$1" --log-level=WARNING && cmake --build --preset "$@"
 ) >&2
