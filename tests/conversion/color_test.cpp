@@ -119,7 +119,8 @@ TEST_F(Color, InFloatsIsEncodedBeforeItIsRoundedAndRawKeepsTheBits) {
                 EXPECT_THAT(numbers_at(pixels.view(), x), near({codes[x], codes[x], codes[x], 255}));
             }
             EXPECT_TRUE(reads_right(image, scene, {.output = Output::rgba32f}));
-            if ((usage & can_copy) != 0) {
+            // OpenGL ES has only a shader to read floats with, which may change the payload of a NaN.
+            if ((usage & can_copy) != 0 && driver != Driver::es) {
                 EXPECT_TRUE(same_picture(read(image, {.output = Output::raw}), scene.samples[0]));
             }
         }
@@ -358,7 +359,9 @@ TEST_F(Depth, IsTheSameWhateverTheStencil) {
 
 TEST_F(Depth, KeepsAllOfItsBitsWhenItIsCopiedRaw) {
     for (const Texel& texel : source_texels()) {
-        if (texel.family == Family::depth && platform.has(texel.format)) {
+        // OpenGL samples depth, which is exact unless it has 24 bits.
+        const bool exact = driver == Driver::vulkan || texel.channels[0].bits != 24;
+        if (texel.family == Family::depth && platform.has(texel.format) && exact) {
             const Scene scene = noise_scene(texel.format, {61, 1});
             const sf::Pixels pixels = read(source_of(scene), {.output = Output::raw});
             for (std::uint32_t x = 0; x < 61; ++x) {

@@ -131,7 +131,7 @@ protected:
             image.origin = scene.origin = part % 2 == 0 ? sf::Origin::top_left : sf::Origin::bottom_left;
             image.rect = scene.rect = part < 12 ? std::optional(sf::Rect{1, 1, 3, 2}) : std::nullopt;
             for (const Output output : {Output::raw, Output::automatic, outputs_of(format).back()}) {
-                EXPECT_TRUE(reads_right(image, scene, {.output = output}));
+                EXPECT_TRUE(reads_right(image, scene, {.output = output, .projection = camera}));
             }
         }
     }

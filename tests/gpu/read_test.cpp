@@ -164,11 +164,15 @@ TEST_P(Reads, InEveryFrameArriveInOrderWithTheirOwnPixelsAndNoWait) {
 TEST_P(Reads, ArriveWithinThreeFramesOfAGpuThatKeepsUp) {
     const Image image = image_of(pattern({1920, 1080}));
     require(gpu.warm_up_read(image));
-    for (int number = 0; number < 8; ++number) {
+    for (std::uint64_t number = 0; number < 8; ++number) {
         frame([&](sf::Work& work) { require(work.read(image)); });
         platform.wait_idle();
+        // Memory that is not coherent passes through a worker, which must keep up too.
+        for (int patience = 30'000; gpu.counters().reads_done + 1 < number; --patience) {
+            ASSERT_GT(patience, 0) << "frame " << number;
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
     }
-    EXPECT_GE(gpu.counters().reads_done, 5);
     EXPECT_LE(gpu.counters().peak_latency_frames, 2);
 }
 
