@@ -19,6 +19,8 @@ struct Look {
     Arguments arguments;
     End from;
     End to;
+    /// The still, at either end, that came from the picture on screen and not from the preset.
+    Still inherited;
     Size capture_size;
     Fit fit = Fit::cover;
     Color color;

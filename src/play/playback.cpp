@@ -10,6 +10,11 @@ namespace {
 /// Thirty steps of a thirtieth must add up to 1 despite rounding.
 constexpr double time_slack = 1e-6;
 
+Still still_in(const End& end) {
+    const auto* still = std::get_if<Still>(&end);
+    return still != nullptr ? *still : Still();
+}
+
 /// The end that `shown` consists of, or nothing if it is a blend.
 std::optional<End> plain_end(const Shown& shown) {
     if (!shown.link) {
@@ -48,6 +53,7 @@ void Playback::begin_leg(const Shown& before, bool interrupted) {
         underlay = before;
     } else if (follows && !is_live(*plain)) {
         start = *plain;
+        look.inherited = still_in(start);
         look.fit = before.link->look().fit;
     }
     interrupted_ = interrupted;
@@ -219,6 +225,7 @@ Shown Playback::last_picture() const {
     // A link of its own lets go of every texture that this picture does not show.
     Look look;
     look.from = look.to = plain_end({link_, progress()}).value_or(Live{});
+    look.inherited = still_in(look.from);
     look.fit = link_->look().fit;
     look.color = link_->look().color;
     return {stage_.links.make(std::move(look), options_.view, stage_.clears, Shown{}), 1};

@@ -30,7 +30,12 @@ Still captured_in(const Batch& batch, const std::shared_ptr<play::RunLink>& run)
 }
 
 /// Null or empty if that end has no texture.
-const Still* still_of(const End& end, const Still& frozen) {
+const Still* still_of(const End& end, const play::Look& look, const Still& frozen) {
+    // What was on screen went with an earlier Gpu. That is no fault of the preset, so it counts as a missed capture.
+    if (const auto* still = std::get_if<Still>(&end);
+        still != nullptr && Access::state(*still) == Access::state(look.inherited) && !still->ready()) {
+        return nullptr;
+    }
     return std::holds_alternative<Frozen>(end) ? &frozen : std::get_if<Still>(&end);
 }
 
@@ -88,7 +93,7 @@ bool Transitions::compile_in_background(const std::shared_ptr<play::RunLink>& ru
         if (is_live(end)) {
             return Picture{DrawPlan::as_sampled(moment.source, moment.target)};
         }
-        const Still* still = still_of(end, moment.frozen);
+        const Still* still = still_of(end, moment.look, moment.frozen);
         return still != nullptr && *still ? Picture{Access::state(*still)->image} : Picture{};
     };
     const DrawVariant variant =
@@ -133,7 +138,7 @@ Result<Picture> Transitions::plan_end(DrawPlan& plan, const Moment& moment, cons
         return scene ? Result<Picture>(Picture{as_scene(*scene), moment.target.rect.size()}) : scene.error();
     }
     const auto* color = std::get_if<Color>(&end);
-    const Still* still = still_of(end, moment.frozen);
+    const Still* still = still_of(end, moment.look, moment.frozen);
     auto picture = still != nullptr && *still ? plan.picture_of(*still, "an end of the preset") : Picture{};
     picture->fit = moment.look.fit;
     picture->color = encode_for(moment.target, color != nullptr ? *color : moment.look.color);

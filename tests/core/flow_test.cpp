@@ -190,6 +190,23 @@ TEST_F(Flow, ASequenceLoopsWithDelaysAndLeavesNoGap) {
     EXPECT_EQ(gpu.counters().captures, 0);
 }
 
+TEST_F(Flow, APictureThatWentWithItsGpuGivesWayToThePresetsColour) {
+    const auto draws_on_a_new_gpu = [&] {
+        gpu = FakeGpu(device);
+        device.take_draws();
+        EXPECT_TRUE(gpu.record().draw(player.tick(0), FakeImage{}));
+        return device.take_draws();
+    };
+    const auto just_a_colour = ElementsAre(testing::Field(&FakeDevice::Drawn::from, -1));
+    player.play({.to = sf::Frozen{}, .seconds = 0});
+    while (player.playing()) {
+        frame();
+    }
+    EXPECT_THAT(draws_on_a_new_gpu(), just_a_colour) << "as the picture that a run left";
+    player.play(sf::presets::cross_fade());
+    EXPECT_THAT(draws_on_a_new_gpu(), just_a_colour) << "as the start of the next run";
+}
+
 TEST_F(Flow, ASequenceThatCannotPlayIsRefused) {
     const auto message = [&](const sf::Sequence& sequence, sf::PlayOptions options = {}) {
         return std::string(player.play_sequence(sequence, std::move(options)).error().message());
