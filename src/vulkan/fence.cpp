@@ -1,6 +1,11 @@
 #include "vulkan/fence.hpp"
 
 namespace stillframe::vulkan {
+namespace {
+
+constexpr std::uint32_t most_failures_in_a_row = 1000;
+
+} // namespace
 
 Fence::~Fence() {
     if (pending_) {
@@ -22,6 +27,11 @@ Status Fence::submit(VkQueue queue, VkCommandBuffer commands) {
 
 Result<bool> Fence::test() {
     const VkResult result = device_.vkGetFenceStatus(device_.host.device, fence_.get());
+    failures_in_a_row_ = result < VK_SUCCESS ? failures_in_a_row_ + 1 : 0;
+    // Memory may be short for a moment. But with no way to tell when work has finished, waiting for it would never end.
+    if (failures_in_a_row_ > most_failures_in_a_row) {
+        return Error::fixed(ErrorCode::device_lost, "vkGetFenceStatus keeps failing");
+    }
     if (result < VK_SUCCESS) {
         return status_of(result, "vkGetFenceStatus").error();
     }

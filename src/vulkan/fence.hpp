@@ -22,6 +22,7 @@ private:
     const Device& device_;
     Owned<VkFence> fence_;
     bool pending_ = false;
+    std::uint32_t failures_in_a_row_ = 0;
 };
 
 } // namespace stillframe::vulkan

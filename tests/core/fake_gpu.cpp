@@ -153,8 +153,13 @@ struct Recording final : Commands<render::Recording> {
             std::memset(bytes_of(destination, offset), content, bytes);
         });
     }
-    Status pack(const render::Image& /*source*/, render::Aspect /*aspect*/,
-                std::span<const render::PackPass> /*passes*/, render::Buffer& /*destination*/) override {
+    Status pack(const render::Image& source, render::Aspect /*aspect*/, std::span<const render::PackPass> passes,
+                render::Buffer& destination) override {
+        for (const render::PackPass& pass : passes) {
+            add_command([&destination, range = pass.range, content = content_of(source)] {
+                std::memset(bytes_of(destination, range.offset), content, range.bytes);
+            });
+        }
         return {};
     }
 };

@@ -9,11 +9,8 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <random>
-#include <sstream>
 #include <stdexcept>
-#include <thread>
 
 namespace {
 thread_local std::uint64_t allocation_count = 0;
@@ -39,63 +36,8 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept {
 
 namespace stillframe::test {
 
-namespace fs = std::filesystem;
-
-void InFolder::SetUp() {
-    std::string name = fs::temp_directory_path() / "stillframe-media-XXXXXX";
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder_ = name;
-    before_ = fs::current_path();
-    fs::current_path(folder_);
-}
-
-void InFolder::TearDown() {
-    fs::current_path(before_);
-    fs::remove_all(folder_);
-}
-
-std::vector<std::string> files(const std::string& folder) {
-    std::vector<std::string> names;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        names.push_back(entry.path().filename());
-    }
-    std::ranges::sort(names);
-    return names;
-}
-
-std::string read_file(const std::string& path) {
-    std::ostringstream contents;
-    contents << std::ifstream(path, std::ios::binary).rdbuf();
-    return contents.str();
-}
-
-void write_file(const std::string& path, const std::string& contents) {
-    std::ofstream(path, std::ios::binary) << contents;
-}
-
-FileSizeLimit::FileSizeLimit(rlim_t bytes) {
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-}
-
-FileSizeLimit::~FileSizeLimit() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-}
-
 std::uint64_t allocations() {
     return allocation_count;
-}
-
-bool eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(20);
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) {
-            return false;
-        }
-        std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-    return true;
 }
 
 pid_t in_child(const std::function<bool()>& body) {

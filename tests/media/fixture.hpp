@@ -1,14 +1,13 @@
-// Pictures to save, a folder to save them in, and other software to read them back.
+// Pictures to save, and other software to read them back.
 #pragma once
+
+#include "media/surroundings.hpp"
 
 #include <stillframe/read.hpp>
 
 #include <gmock/gmock.h>
 
-#include <sys/resource.h>
-
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -18,39 +17,8 @@ namespace stillframe::test {
 
 using Bytes = std::vector<std::byte>;
 
-/// Each test runs in an empty working folder of its own.
-class InFolder : public testing::Test {
-protected:
-    void SetUp() override;
-    void TearDown() override;
-
-private:
-    std::filesystem::path before_;
-    std::filesystem::path folder_;
-};
-
-/// Sorted, hidden ones included.
-std::vector<std::string> files(const std::string& folder = ".");
-std::string read_file(const std::string& path);
-void write_file(const std::string& path, const std::string& contents);
-
-/// Stands in for a full disk: no file of this process or a new child can grow past `bytes`.
-class FileSizeLimit {
-public:
-    explicit FileSizeLimit(rlim_t bytes);
-    FileSizeLimit(const FileSizeLimit&) = delete;
-    FileSizeLimit& operator=(const FileSizeLimit&) = delete;
-    ~FileSizeLimit();
-
-private:
-    rlimit before_{};
-};
-
 /// This thread's calls of operator new so far.
 std::uint64_t allocations();
-
-/// False if `condition` has not come true within 20 s.
-bool eventually(const std::function<bool()>& condition);
 
 /// Runs `body` in a process of its own, and gives its id. No other thread may be running.
 pid_t in_child(const std::function<bool()>& body);

@@ -1,0 +1,5 @@
+find_package(PNG REQUIRED)
+
+stillframe_test(stress_tests driver_fault_test.cpp outage_test.cpp soak_test.cpp stage.cpp)
+target_link_libraries(stress_tests PRIVATE stillframe_fake_gpu stillframe_test_support stillframe_gl_host
+                                           stillframe::media PNG::PNG)
