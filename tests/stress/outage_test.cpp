@@ -135,7 +135,7 @@ TEST_P(Outage, ASaverThatIsStuckHoldsNoMoreThanTheCap) {
     ASSERT_TRUE(succeeds(stage->gpu().drain()));
     EXPECT_THAT(saver.wait().error().message(), HasSubstr("refused"));
     const std::uint64_t saved = files().size();
-    EXPECT_THAT(saved, testing::AllOf(testing::Gt(8), testing::Lt(30)));
+    EXPECT_THAT(saved, testing::AllOf(testing::Ge(8), testing::Le(17)));
     EXPECT_THAT(saver.counters(), testing::FieldsAre(frames, 0, saved, 0, frames - saved));
     expect_all_well();
 }
