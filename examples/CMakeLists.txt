@@ -4,3 +4,5 @@ foreach(example data_set loading_screen minimap pause_menu screenshot thumbnail)
     stillframe_program(${program} ${example}.cpp)
     target_link_libraries(${program} PRIVATE stillframe_host stillframe::media)
 endforeach()
+
+add_subdirectory(sdl2_vulkan)

@@ -22,7 +22,8 @@ typedef struct stillframe_opengl_host {
 typedef struct stillframe_opengl_image {
     size_t struct_size;
     stillframe_size size; ///< In pixels, of mip level 0.
-    /// Default RGBA8, which also stands for GL_RGB8. A depth format means a framebuffer's depth attachment.
+    /// Default: the colour, in the format that GL reports. Name it for depth or stencil, and in order to warm up before
+    /// the texture or framebuffer exists.
     stillframe_format format;
 
     uint32_t texture;

@@ -1,0 +1,5 @@
+function love.conf(t)
+    t.identity = "stillframe-bench"
+    t.window.title = "Stillframe's benchmark"
+    t.modules.audio = false
+end
