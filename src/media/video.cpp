@@ -98,7 +98,8 @@ public:
         if (format_ == Format::unknown) {
             format_ = frame.layout.format;
             size_ = frame.layout.size;
-            header = matroska::stream_header(size_, matroska::four_cc(format_), options_.fps);
+            header = matroska::stream_header(size_, matroska::four_cc(format_),
+                                             type_ == VideoType::gif ? gif_fps(options_.fps) : options_.fps);
         }
         if (frame.layout.size != size_) {
             request_size_ = fitting_request(frame.layout.size, size_);
@@ -108,14 +109,9 @@ public:
             return status;
         }
         const std::span<const std::byte> bytes = letterbox(frame, size_, scratch_);
-        append(header,
-               matroska::frame_header(std::chrono::round<std::chrono::microseconds>(Seconds(time)), bytes.size()));
-        for (const std::span<const std::byte> part : {std::span<const std::byte>(header), bytes}) {
-            if (Status status = send(part); !status) {
-                return status;
-            }
-        }
-        return publish_early();
+        const Status sent = type_ == VideoType::gif ? send_to_gif(std::move(header), time, bytes)
+                                                    : send_frame(std::move(header), time, bytes);
+        return sent ? publish_early() : sent;
     }
 
     Status tend() override { return ffmpeg_.ended(0ms) ? died() : publish_early(); }
@@ -123,6 +119,13 @@ public:
     Status close() override {
         if (hung_) {
             return {};
+        }
+        // A clip must end on its last frame, even if that makes it longer by one.
+        if (!skipped_.empty()) {
+            if (Status status = send_frame({}, static_cast<double>(next_slot_) / gif_fps(options_.fps), skipped_);
+                !status) {
+                return status;
+            }
         }
         ffmpeg_.close_input();
         // All of a GIF is made at this point, and nothing is written until its palette is.
@@ -176,6 +179,26 @@ private:
         }
         held_pixels_ = pixels;
         return {};
+    }
+
+    Status send_frame(Bytes header, double time, std::span<const std::byte> bytes) {
+        append(header,
+               matroska::frame_header(std::chrono::round<std::chrono::microseconds>(Seconds(time)), bytes.size()));
+        const Status status = send(header);
+        return status ? send(bytes) : status;
+    }
+
+    /// Sends the first frame of each of the GIF's periods. Left to thin a clip out, ffmpeg may drop either of its ends.
+    Status send_to_gif(Bytes header, double time, std::span<const std::byte> bytes) {
+        const double fps = gif_fps(options_.fps);
+        const std::int64_t slot = std::llround(time * fps);
+        if (slot < next_slot_) {
+            skipped_.assign(bytes.begin(), bytes.end());
+            return {};
+        }
+        skipped_.clear();
+        next_slot_ = slot + 1;
+        return send_frame(std::move(header), static_cast<double>(slot) / fps, bytes);
     }
 
     /// A real-time video has to be in place when the host crashes. An older file stays until there is a new one.
@@ -249,6 +272,8 @@ private:
     Size size_{};
     Size request_size_{};
     double held_pixels_ = 0;
+    std::int64_t next_slot_ = 0;
+    Bytes skipped_; ///< The latest frame of a GIF, unless it was sent.
     Bytes scratch_;
 };
 

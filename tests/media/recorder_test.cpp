@@ -318,6 +318,20 @@ TEST_F(Recordings, MakeAGifWithTheClipsOwnColoursAndSize) {
     EXPECT_THAT(decode("clip.gif", "format=rgb24,crop=1:1"), near(colors, 1));
 }
 
+TEST_F(Recordings, ThinOutAFastGifButKeepBothOfItsEnds) {
+    for (const auto& [fps, count] : {std::pair{60.0, 4}, {120.0, 30}, {1000.0, 5}, {240.0, 1}}) {
+        Recorder recorder = start("clip.gif", {.mode = offline, .fps = fps});
+        for (int n = 0; n < count; ++n) {
+            recorder.add(flat(layout_of({8, 8}, Format::rgb8), {static_cast<std::uint8_t>(8 * n), 0, 0}));
+        }
+        ASSERT_THAT(recorder.finish(), Succeeds()) << fps;
+        const std::vector<double> colors = decode("clip.gif", "format=rgb24,crop=1:1");
+        EXPECT_NEAR(static_cast<double>(colors.size()) / 3, count / fps * 50, 2) << fps;
+        EXPECT_EQ(colors.at(0), 0) << fps;
+        EXPECT_EQ(colors.at(colors.size() - 3), 8 * (count - 1)) << fps;
+    }
+}
+
 TEST_F(Recordings, EndAGifThatWouldNotFitInMemoryAndKeepItsStart) {
     Recorder recorder = start("clip.gif");
     const PixelLayout layout = layout_of({128, 128}, Format::nv12);
