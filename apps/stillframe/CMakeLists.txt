@@ -3,14 +3,14 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(STILLFRAME_PIXBUF REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0)
+pkg_check_modules(STILLFRAME_PIXBUF REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 libjpeg libpng libwebp)
 
 add_library(stillframe_arguments STATIC arguments.cpp effect_arguments.cpp)
 stillframe_target(stillframe_arguments)
 target_link_libraries(stillframe_arguments PUBLIC stillframe_host stillframe::authoring fmt::fmt)
 
 stillframe_program(stillframe
-    main.cpp check.cpp effects.cpp interrupt.cpp input_picture.cpp picture_file.cpp window.cpp
+    main.cpp check.cpp effects.cpp interrupt.cpp input_picture.cpp picture_damage.cpp picture_file.cpp window.cpp
     demo/demo.cpp demo/film.cpp demo/game.cpp demo/hud.cpp demo/renderer.cpp demo/scene.cpp
     render/plan.cpp render/render.cpp render/sink.cpp)
 target_include_directories(stillframe PRIVATE .)

@@ -68,7 +68,25 @@ Pixbuf decode(const PictureFile& file, std::uint32_t longest_side) {
     if (!decoded || pixels == nullptr) {
         throw_and_free(error);
     }
+    if (const std::string damage = file.find_damage != nullptr ? file.find_damage(file.bytes) : ""; !damage.empty()) {
+        throw std::runtime_error("the picture is damaged: " + damage);
+    }
+    if (file.orientation != 0) {
+        gdk_pixbuf_set_option(pixels, "orientation", std::to_string(file.orientation).c_str());
+    }
     return adopt(gdk_pixbuf_apply_embedded_orientation(pixels));
+}
+
+/// In place if it has an alpha channel.
+Pixbuf made_opaque(Pixbuf picture) {
+    if (gdk_pixbuf_get_has_alpha(picture.get()) == FALSE) {
+        return adopt(gdk_pixbuf_add_alpha(picture.get(), FALSE, 0, 0, 0));
+    }
+    const std::span bytes(gdk_pixbuf_get_pixels(picture.get()), gdk_pixbuf_get_byte_length(picture.get()));
+    for (std::size_t alpha = 3; alpha < bytes.size(); alpha += 4) {
+        bytes[alpha] = 255;
+    }
+    return picture;
 }
 
 } // namespace
@@ -80,10 +98,11 @@ void Unreference::operator()(void* object) const {
 Picture Picture::load(const std::string& path, std::uint32_t longest_side) {
     try {
         Picture picture;
-        picture.pixels_ = decode(read_picture_file(path), longest_side);
-        picture.has_alpha_ = gdk_pixbuf_get_has_alpha(picture.pixels_.get()) != FALSE;
+        const PictureFile file = read_picture_file(path);
+        picture.pixels_ = decode(file, longest_side);
+        picture.has_alpha_ = gdk_pixbuf_get_has_alpha(picture.pixels_.get()) != FALSE && !file.alpha_is_padding;
         if (!picture.has_alpha_) {
-            picture.pixels_ = adopt(gdk_pixbuf_add_alpha(picture.pixels_.get(), FALSE, 0, 0, 0));
+            picture.pixels_ = made_opaque(std::move(picture.pixels_));
         }
         return picture;
     } catch (const std::exception& error) {

@@ -1,5 +1,7 @@
 #include "picture_file.hpp"
 
+#include "picture_damage.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -7,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <system_error>
 
@@ -39,14 +42,42 @@ std::uint64_t little_endian(Bytes bytes, std::size_t at, std::size_t size) {
     return number;
 }
 
-bool png_is_whole(Bytes bytes) {
+std::optional<Bytes> find_png_chunk(Bytes bytes, Bytes name) {
     constexpr std::size_t framing = 12;
     for (std::size_t chunk = 8; chunk + framing <= bytes.size(); chunk += framing + big_endian(bytes, chunk, 4)) {
-        if (bytes.substr(chunk + 4, 4) == "IEND") {
-            return true;
+        if (bytes.substr(chunk + 4, 4) == name) {
+            return bytes.substr(chunk + 8, big_endian(bytes, chunk, 4));
         }
     }
-    return false;
+    return std::nullopt;
+}
+
+std::optional<Bytes> find_webp_chunk(Bytes bytes, Bytes name) {
+    constexpr std::size_t framing = 8;
+    for (std::size_t chunk = 12, size = 0; chunk + framing <= bytes.size(); chunk += framing + size + size % 2) {
+        size = little_endian(bytes, chunk + 4, 4);
+        if (bytes.substr(chunk, 4) == name) {
+            return bytes.substr(chunk + framing, size);
+        }
+    }
+    return std::nullopt;
+}
+
+/// EXIF is a TIFF file, whose first directory has the tag. 0 if it is absent or makes no sense.
+int orientation_in(Bytes exif) {
+    constexpr Bytes jpeg_prefix("Exif\0\0", 6);
+    constexpr std::uint64_t orientation_tag = 0x112;
+    constexpr std::size_t entry_size = 12;
+    exif.remove_prefix(exif.starts_with(jpeg_prefix) ? jpeg_prefix.size() : 0);
+    const auto number = exif.starts_with("II") ? little_endian : big_endian;
+    const std::size_t directory = number(exif, 4, 4);
+    for (std::size_t index = 0; index < number(exif, directory, 2); ++index) {
+        const std::size_t entry = directory + 2 + index * entry_size;
+        if (const std::uint64_t value = number(exif, entry + 8, 2); number(exif, entry, 2) == orientation_tag) {
+            return value <= 8 ? static_cast<int>(value) : 0;
+        }
+    }
+    return 0;
 }
 
 /// Skips segments by their length, as a thumbnail inside one has an end marker of its own.
@@ -63,10 +94,6 @@ bool jpeg_is_whole(Bytes bytes) {
         }
     }
     return false;
-}
-
-bool webp_is_whole(Bytes bytes) {
-    return bytes.size() >= 8 + little_endian(bytes, 4, 4);
 }
 
 /// Goes by the rows, since writers often get the header's file size wrong.
@@ -96,19 +123,45 @@ bool looks_like_tga(Bytes bytes) {
            (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
 }
 
+void inspect_png(PictureFile& file) {
+    file.truncated = !find_png_chunk(file.bytes, "IEND");
+    file.find_damage = find_png_damage;
+    file.orientation = orientation_in(find_png_chunk(file.bytes, "eXIf").value_or(""));
+}
+
+void inspect_jpeg(PictureFile& file) {
+    file.truncated = !jpeg_is_whole(file.bytes);
+    file.find_damage = find_jpeg_damage;
+}
+
+void inspect_webp(PictureFile& file) {
+    file.truncated = file.bytes.size() < 8 + little_endian(file.bytes, 4, 4);
+    file.find_damage = find_webp_damage;
+    file.orientation = orientation_in(find_webp_chunk(file.bytes, "EXIF").value_or(""));
+}
+
+void inspect_bmp(PictureFile& file) {
+    file.truncated = !bmp_is_whole(file.bytes);
+}
+
+/// Its decoder notices by itself where the file ends early.
+void inspect_tga(PictureFile& file) {
+    const std::uint64_t alpha_bits = byte_at(file.bytes, 17) & 0xfU;
+    file.alpha_is_padding = byte_at(file.bytes, 16) == 32 && alpha_bits == 0;
+}
+
 struct Container {
     const char* format;
     bool (*matches)(Bytes);
-    /// Null where the decoder notices by itself.
-    bool (*is_whole)(Bytes);
+    void (*inspect)(PictureFile&);
 };
 
 constexpr std::array containers{
-    Container{"png", [](Bytes bytes) { return bytes.starts_with("\x89PNG"); }, png_is_whole},
-    Container{"jpeg", [](Bytes bytes) { return bytes.starts_with("\xff\xd8\xff"); }, jpeg_is_whole},
-    Container{"webp", [](Bytes bytes) { return bytes.starts_with("RIFF") && bytes.find("WEBP") == 8; }, webp_is_whole},
-    Container{"bmp", [](Bytes bytes) { return bytes.starts_with("BM"); }, bmp_is_whole},
-    Container{"tga", looks_like_tga, nullptr}};
+    Container{"png", [](Bytes bytes) { return bytes.starts_with("\x89PNG"); }, inspect_png},
+    Container{"jpeg", [](Bytes bytes) { return bytes.starts_with("\xff\xd8\xff"); }, inspect_jpeg},
+    Container{"webp", [](Bytes bytes) { return bytes.starts_with("RIFF") && bytes.find("WEBP") == 8; }, inspect_webp},
+    Container{"bmp", [](Bytes bytes) { return bytes.starts_with("BM"); }, inspect_bmp},
+    Container{"tga", looks_like_tga, inspect_tga}};
 
 /// Returns false at the end of the file.
 bool read_more(std::FILE* file, std::string& bytes) {
@@ -145,7 +198,7 @@ PictureFile read_picture_file(const std::string& path) {
         more = read_more(stream.get(), file.bytes);
     }
     file.format = container->format;
-    file.truncated = container->is_whole != nullptr && !container->is_whole(file.bytes);
+    container->inspect(file);
     return file;
 }
 

@@ -3,6 +3,7 @@
 
 #include <png.h>
 #include <turbojpeg.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <memory>
@@ -112,6 +113,22 @@ std::string with_orientation(std::string jpeg, char orientation) {
     return jpeg.insert(2, "\xff\xe1"s + static_cast<char>(length >> 8U) + static_cast<char>(length) + exif);
 }
 
+std::string big_endian(std::size_t number) {
+    return {static_cast<char>(number >> 24U), static_cast<char>(number >> 16U), static_cast<char>(number >> 8U),
+            static_cast<char>(number)};
+}
+
+std::string little_endian(std::size_t number) {
+    const std::string bytes = big_endian(number);
+    return {bytes.rbegin(), bytes.rend()};
+}
+
+std::string png_chunk(const std::string& name, const std::string& data) {
+    const std::string summed = name + data;
+    return big_endian(data.size()) + summed +
+           big_endian(crc32_z(0, reinterpret_cast<const Bytef*>(summed.data()), summed.size()));
+}
+
 class Pictures : public InFolder {
 protected:
     /// Shows two files of one size in one run.
@@ -170,19 +187,19 @@ TEST_F(Pictures, PngOfEveryColourTypeAndDepthIsExact) {
     }
 }
 
-TEST_F(Pictures, JpegMayBeProgressiveOrGreyOrHaveATrailer) {
+TEST_F(Pictures, JpegMayBeProgressiveOrGreyOrHavePaddingOrATrailer) {
     Picture grey = gradient();
     for (std::size_t i = 0; i < grey.bytes.size(); ++i) {
         grey.bytes[i] = grey.bytes[i / 4 * 4];
     }
-    write_file("progressive.jpg", jpeg_of(gradient(), TJSAMP_444, TJFLAG_PROGRESSIVE));
+    write_file("progressive.jpg", jpeg_of(gradient(), TJSAMP_444, TJFLAG_PROGRESSIVE).insert(20, "padding"));
     write_file("grey.jpg", jpeg_of(grey, TJSAMP_GRAY) + "a phone's motion clip");
     const auto loaded = load("progressive.jpg", "grey.jpg");
     EXPECT_TRUE(same_picture(loaded.at(0), opaque(gradient()), 4));
     EXPECT_TRUE(same_picture(loaded.at(1), opaque(grey), 2));
 }
 
-TEST_F(Pictures, JpegIsTurnedUprightByItsExifOrientation) {
+TEST_F(Pictures, AreTurnedUprightByTheirExifOrientation) {
     const Picture stored = opaque(gradient());
     Picture transposed(Size{size.height, size.width});
     Picture clockwise = transposed;
@@ -197,6 +214,50 @@ TEST_F(Pictures, JpegIsTurnedUprightByItsExifOrientation) {
     const auto loaded = load("5.jpg", "6.jpg", transposed.size);
     EXPECT_TRUE(same_picture(loaded.at(0), transposed, 4));
     EXPECT_TRUE(same_picture(loaded.at(1), clockwise, 4));
+
+    const std::string exif = "II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"s;
+    write_png("6.png", stored);
+    tool({"ffmpeg", "-i", "6.png", "-pix_fmt", "bgra", "-lossless", "1", "6.webp"});
+    std::string webp = read_file("6.webp").substr(12) + "EXIF\x1a\0\0\0"s + exif;
+    webp = "WEBPVP8X\x0a\0\0\0\x08\0\0\0\x24\0\0\x15\0\0"s + webp;
+    write_file("6.webp", "RIFF" + little_endian(webp.size()) + webp);
+    write_file("6.png", read_file("6.png").insert(33, png_chunk("eXIf", exif)));
+    for (const Picture& picture : load("6.png", "6.webp", clockwise.size)) {
+        EXPECT_TRUE(same_picture(picture, clockwise));
+    }
+}
+
+TEST_F(Pictures, ATgaWithoutAlphaBitsIsOpaque) {
+    convert_gradient();
+    std::string tga = read_file("packed.tga");
+    tga[17] = static_cast<char>(tga[17] & 0xf0);
+    write_file("padded.tga", tga);
+    EXPECT_TRUE(same_picture(load("padded.tga", "packed.tga").at(0), opaque(gradient())));
+}
+
+TEST_F(Pictures, ThatLackPixelsAreRefusedThoughTheFileIsWhole) {
+    for (const int flags : {0, TJFLAG_PROGRESSIVE}) {
+        const std::string jpeg = jpeg_of(pattern({96, 96}), TJSAMP_420, flags);
+        const std::size_t middle = (jpeg.rfind("\xff\xda") + jpeg.size()) / 2 - 100;
+        for (const std::string& patch : {""s, std::string(400, '\0'), "\xff\xd3"s}) {
+            write_file("holed.jpg", std::string(jpeg).replace(middle, 200, patch));
+            EXPECT_TRUE(refused("holed.jpg", {"damaged", "Corrupt JPEG data"})) << flags << ' ' << patch.size();
+        }
+    }
+    write_png("source.png", pattern(size));
+    tool({"ffmpeg", "-i", "source.png", "-pix_fmt", "yuv420p", "short.webp"});
+    std::string data = read_file("short.webp").substr(20);
+    data.resize(data.size() / 8 * 6);
+    write_file("short.webp", "RIFF" + little_endian(12 + data.size()) + "WEBPVP8 " + little_endian(data.size()) + data);
+    EXPECT_TRUE(refused("short.webp", {"damaged", "WebP"}));
+    for (const bool interlaced : {false, true}) {
+        write_png_of_kind("short.png", {PNG_COLOR_TYPE_GRAY, 8, interlaced});
+        std::string png = read_file("short.png");
+        // Its header claims one more row.
+        const std::string header = png.substr(16, 13).replace(4, 4, big_endian(size.height + 1));
+        write_file("short.png", png.replace(8, 25, png_chunk("IHDR", header)));
+        EXPECT_TRUE(refused("short.png", interlaced ? Words{} : Words{"damaged", "Not enough image data"}));
+    }
 }
 
 TEST_F(Pictures, FormatsAreKnownByContentUnderAnyName) {
