@@ -2,9 +2,9 @@
 
 #include "lib/heading.glsl"
 
-uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the square, in uv
+uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the square, in uv, 0 to 1
 uniform float angle;    // = 0.0; its tilt, in degrees anticlockwise
-uniform float softness; // = 0.0; the width of its edge, in heights of the picture
+uniform float softness; // = 0.0; the width of its edge, in heights of the picture, 0 or more
 
 vec4 transition(vec2 uv) {
     vec2 heading = headingOf(angle);

@@ -1,11 +1,11 @@
 // The picture burns away like paper: it scorches, chars and glows ahead of a hole that spreads from a point.
 
-#include "lib/fire_noise.glsl"
+#include "lib/noise.glsl"
 #include "lib/hash.glsl"
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
-uniform vec2 origin;     // = vec2(0.4, 0.35); where it catches fire, in uv
+uniform vec2 origin;     // = vec2(0.4, 0.35); where it catches fire, in uv, 0 to 1
 uniform float width;     // = 0.16; of the scorched band, in heights of the picture, 0.02 to 0.5
 uniform float roughness; // = 1.0; how ragged the edge is, 0 to 2
 uniform vec3 ember;      // = vec3(1.0, 0.27, 0.04); the colour of the glow, which whitens where it is hottest

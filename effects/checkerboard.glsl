@@ -3,9 +3,9 @@
 #include "lib/heading.glsl"
 #include "lib/tiling.glsl"
 
-uniform int count;      // = 6; how many squares fit across the picture's shorter side
+uniform int count;      // = 6; how many squares fit across the picture's shorter side, 1 or more
 uniform float angle;    // = 0.0; the tilt of the board, in degrees anticlockwise
-uniform float softness; // = 0.0; the width of their edges, in heights of the picture
+uniform float softness; // = 0.0; the width of their edges, in heights of the picture, 0 or more
 
 vec4 transition(vec2 uv) {
     float size = cellSize(count, SMALLEST_TILE);

@@ -1,12 +1,12 @@
 // The picture dissolves in drifts of mist and sand.
 
-#include "lib/fire_noise.glsl"
+#include "lib/noise.glsl"
 #include "lib/hash.glsl"
 #include "lib/wipe.glsl"
 
-uniform int count;      // = 4; about how many drifts fit across the picture's shorter side
-uniform float grain;    // = 0.3; from 0 for mist alone to 1 for sand alone
-uniform float softness; // = 0.02; about the width of an edge, in heights of the picture
+uniform int count;      // = 4; about how many drifts fit across the picture's shorter side, 1 or more
+uniform float grain;    // = 0.3; how much of it is sand rather than mist, 0 to 1
+uniform float softness; // = 0.02; about the width of an edge, in heights of the picture, 0 or more
 uniform int seed;       // = 0; picks the pattern
 
 // Each octave is finer and turned, which hides the grid.

@@ -2,12 +2,12 @@
 
 #include "lib/heading.glsl"
 
-uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the flower, in uv
+uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the flower, in uv, 0 to 1
 uniform int count;      // = 5; how many petals it has, 3 to 64
 uniform float depth;    // = 1.0; how deeply they are parted, 0 to 1
 uniform float angle;    // = 90.0; where one of them points at first, in degrees anticlockwise from the right
 uniform float rotation; // = -60.0; how far it turns during the run, in degrees anticlockwise
-uniform float softness; // = 0.0; the width of its edge, in heights of the picture
+uniform float softness; // = 0.0; the width of its edge, in heights of the picture, 0 or more
 
 // Turns and mirrors `point` onto the upper half of a petal that points right.
 vec2 ontoPetal(vec2 point, float petals) {

@@ -5,7 +5,7 @@
 #include "lib/hash.glsl"
 #include "lib/wipe.glsl"
 
-uniform int count;      // = 14; how many rows of blocks fit across the picture's shorter side
+uniform int count;      // = 14; how many rows of blocks fit across the picture's shorter side, 1 or more
 uniform float strength; // = 1.0; how far blocks and lines are thrown, 0 to 3
 uniform float split;    // = 1.0; how far the colour channels part, 0 to 3
 uniform int jolts;      // = 16; how many times the damage changes, 1 to 60

@@ -3,8 +3,8 @@
 #include "lib/hash.glsl"
 #include "lib/wipe.glsl"
 
-uniform int count;     // = 18; how many squares fit across the picture's shorter side at the coarsest
-uniform vec2 origin;   // = vec2(0.5, 0.5); the point that the squares grow from, in uv
+uniform int count;     // = 18; how many squares fit across the picture's shorter side at the coarsest, 1 or more
+uniform vec2 origin;   // = vec2(0.5, 0.5); the point that the squares grow from, in uv, 0 to 1
 uniform float stagger; // = 0.15; the share of the run over which they start to change, 0 to 0.95
 uniform int seed;      // = 0; picks the order
 

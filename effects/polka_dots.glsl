@@ -4,9 +4,9 @@
 #include "lib/tiling.glsl"
 
 uniform float angle;    // = 0.0; where the wave heads, in degrees anticlockwise from the right
-uniform int count;      // = 10; how many dots fit across the picture's shorter side
+uniform int count;      // = 10; how many dots fit across the picture's shorter side, 1 or more
 uniform float stagger;  // = 0.55; the share of the run over which they start, 0 to 0.95
-uniform float softness; // = 0.0; the width of their edges, in heights of the picture
+uniform float softness; // = 0.0; the width of their edges, in heights of the picture, 0 or more
 
 vec4 transition(vec2 uv) {
     vec2 heading = headingOf(angle);

@@ -2,11 +2,11 @@
 
 #include "lib/heading.glsl"
 
-uniform vec2 origin;    // = vec2(0.5, 0.5); the pivot, in uv; on the border, one hand fans across the picture
+uniform vec2 origin;    // = vec2(0.5, 0.5); the pivot (on the border, one hand fans out), in uv, 0 to 1
 uniform float angle;    // = 90.0; where the hand starts, in degrees anticlockwise from the right
 uniform int count;      // = 1; how many hands share the circle, 1 to 64
 uniform bool clockwise; // = true; which way they turn
-uniform float softness; // = 0.0; the width of their edges, in heights of the picture
+uniform float softness; // = 0.0; the width of their edges, in heights of the picture, 0 or more
 
 vec4 transition(vec2 uv) {
     vec2 point = fromOrigin(uv, origin);

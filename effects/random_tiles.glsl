@@ -3,7 +3,7 @@
 #include "lib/hash.glsl"
 #include "lib/tiling.glsl"
 
-uniform int count;     // = 9; how many squares fit across the picture's shorter side
+uniform int count;     // = 9; how many squares fit across the picture's shorter side, 1 or more
 uniform float stagger; // = 0.85; the share of the run over which they start, 0 to 0.95
 uniform int seed;      // = 0; picks the order
 

@@ -11,7 +11,7 @@
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
-uniform vec2 origin; // = vec2(0.5, 0.55); the point of impact, in uv
+uniform vec2 origin; // = vec2(0.5, 0.55); the point of impact, in uv, 0 to 1
 uniform int cracks;  // = 26; how many run outward from it, 12 to 27
 uniform float force; // = 1.0; how hard the shards are thrown, 0 to 2
 uniform float spin;  // = 1.0; how fast they tumble, 0 to 2

@@ -4,7 +4,7 @@
 
 uniform float angle;    // = 0.0; where one door faces, in degrees anticlockwise from the right
 uniform float shadow;   // = 0.6; how much the doors darken the old picture beside them, 0 to 1
-uniform float softness; // = 0.0; the width of their edges, in heights of the picture
+uniform float softness; // = 0.0; the width of their edges, in heights of the picture, 0 or more
 
 const float SHADOW_WIDTH = 0.14;
 

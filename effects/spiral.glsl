@@ -2,12 +2,12 @@
 
 #include "lib/heading.glsl"
 
-uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the spiral, in uv
+uniform vec2 origin;    // = vec2(0.5, 0.5); the centre of the spiral, in uv, 0 to 1
 uniform int count;      // = 3; how many arms it has, 1 to 32
-uniform float twist;    // = 600.0; how far each winds on its way out, in degrees anticlockwise, up to 3600 either way
+uniform float twist;    // = 600.0; how far each winds on its way out, in degrees anticlockwise, -3600 to 3600
 uniform float angle;    // = 0.0; where one of them starts, in degrees anticlockwise from the right
 uniform float rotation; // = -240.0; how far it turns during the run, in degrees anticlockwise
-uniform float softness; // = 0.0; the width of its edge, in heights of the picture
+uniform float softness; // = 0.0; the width of its edge, in heights of the picture, 0 or more
 
 const float STAGGER = 0.45;
 const float LAST_TO_START = 0.8; // The corners beyond this share of the reach are too small to wait for.

@@ -4,7 +4,7 @@
 
 uniform sampler2D mask; // its red channel is used; without one, a lattice spreads from the centre
 uniform bool stretch;   // = false; whether a mask of another shape is stretched to fit, or cropped
-uniform float softness; // = 0.0; the width of the edge, as a share of the range from black to white
+uniform float softness; // = 0.0; the width of the edge, as a share of the range from black to white, 0 or more
 
 // An 8-bit mask moves in steps, which an edge of two levels hides.
 const float SHARPEST = 2.0 / 255.0;

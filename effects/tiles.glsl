@@ -2,10 +2,10 @@
 
 #include "lib/tiling.glsl"
 
-uniform vec2 origin;    // = vec2(0.5, 0.5); where the wave starts, in uv
-uniform int count;      // = 9; how many squares fit across the picture's shorter side
+uniform vec2 origin;    // = vec2(0.5, 0.5); where the wave starts, in uv, 0 to 1
+uniform int count;      // = 9; how many squares fit across the picture's shorter side, 1 or more
 uniform float stagger;  // = 0.6; the share of the run over which they start, 0 to 0.95
-uniform float softness; // = 0.0; the width of their edges, in heights of the picture
+uniform float softness; // = 0.0; the width of their edges, in heights of the picture, 0 or more
 
 vec4 transition(vec2 uv) {
     float size = cellSize(count, SMALLEST_TILE);

@@ -3,9 +3,9 @@
 #include "lib/heading.glsl"
 
 uniform float angle;     // = 0.0; where it heads, in degrees anticlockwise from the right
-uniform int count;       // = 3; how many waves fit across the picture's shorter side
-uniform float amplitude; // = 0.08; how far they swing, in heights of the picture
-uniform float softness;  // = 0.0; the width of its edge, in heights of the picture
+uniform int count;       // = 3; how many waves fit across the picture's shorter side, 1 or more
+uniform float amplitude; // = 0.08; how far they swing, in heights of the picture, 0 or more
+uniform float softness;  // = 0.0; the width of its edge, in heights of the picture, 0 or more
 
 // A longer wave runs against the main one, so that no two folds are alike.
 const vec2 WEIGHTS = vec2(0.65, 0.35);

@@ -4,10 +4,10 @@
 #include "lib/heading.glsl"
 
 uniform float angle;     // = 0.0; where it heads, in degrees anticlockwise from the right
-uniform int count;       // = 220; how many streaks fit across the picture's shorter side
-uniform float amplitude; // = 0.4; how far they run ahead and lag, in heights of the picture
+uniform int count;       // = 220; how many streaks fit across the picture's shorter side, 1 or more
+uniform float amplitude; // = 0.4; how far they run ahead and lag, in heights of the picture, 0 or more
 uniform float push;      // = 0.5; how much they drag the old picture along, 0 to 1
-uniform float softness;  // = 0.15; the length of their tails, in heights of the picture
+uniform float softness;  // = 0.15; the length of their tails, in heights of the picture, 0 or more
 uniform int seed;        // = 0; picks the pattern
 
 const float STREAKS_IN_GUST = 11.0;

@@ -4,6 +4,7 @@
 #include <stillframe/effect.hpp>
 #include <stillframe/result.hpp>
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <string_view>
@@ -12,6 +13,8 @@ namespace stillframe {
 
 /// The longest source that `compile_effect` accepts.
 inline constexpr std::size_t max_effect_source_bytes = std::size_t{256} * 1024;
+/// The most text that its macros may take in and give out, over all uses and levels.
+inline constexpr std::size_t max_effect_macro_bytes = std::size_t{256} * 1024;
 
 /// Compiles `source`, which is in the GL Transitions v1 format, to an effect called `name`.
 ///
@@ -27,5 +30,12 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
 /// Reads `file` and compiles it, to an effect that has its name without the extension.
 /// Fails with ErrorCode::io unless it is a regular file that can be read.
 Result<Effect> load_effect(const std::filesystem::path& file);
+
+inline constexpr std::array<std::string_view, 3> shader_extensions{".glsl", ".frag", ".fs"};
+
+/// For tools that take both kinds of file: whether the name ends in one of `shader_extensions`, or in `.toml`, in any
+/// letter case. Loading takes any name. These suit any thread, and do not block.
+bool is_shader_name(const std::filesystem::path& file);
+bool is_preset_name(const std::filesystem::path& file);
 
 } // namespace stillframe

@@ -6,6 +6,7 @@
 #include <stillframe/effect.hpp>
 #include <stillframe/result.hpp>
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,7 +33,21 @@ std::string format_easing(const Easing& easing);
 /// Reads `#rgb`, `#rgba`, `#rrggbb`, `#rrggbbaa`, `black` or `white`.
 Result<Color> parse_color(std::string_view text);
 
-/// Reads `0.5`, `true`, `0.3, 0.6`, `vec2(0.3, 0.6)` or `#ff8800`, and checks that it suits the parameter.
+/// Whether it is a `vec3` or `vec4` whose name or description has `color`, `colour`, `tint`, `rgb` or `background` in
+/// it.
+bool is_color(const Parameter& parameter);
+
+struct Range {
+    double lowest = -std::numeric_limits<double>::infinity();
+    double highest = std::numeric_limits<double>::infinity();
+};
+
+/// What each component may be in a preset file and in `parse_value`. A description states it by ending in `, 0 to 1` or
+/// `, 1 or more`; otherwise a colour has 0 to 1. It is endless if the default lies outside.
+Range range_of(const Parameter& parameter);
+
+/// Reads `0.5`, `true`, `0.3, 0.6`, `vec2(0.3, 0.6)` or `#ff8800`, and checks that it suits the parameter's type and
+/// range.
 Result<Value> parse_value(const Parameter& parameter, std::string_view text);
 /// The parameter's default, as `parse_value` reads it.
 std::string format_default(const Parameter& parameter);

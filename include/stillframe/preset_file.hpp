@@ -80,6 +80,11 @@ Result<SequenceFile> read_sequence_file(const std::filesystem::path& file);
 /// A file that has steps is a sequence.
 Result<std::variant<PresetFile, SequenceFile>> read_preset_or_sequence_file(const std::filesystem::path& file);
 
+/// Reads a preset or a sequence only to find its first fault. `check_picture` judges each picture that it names, once
+/// and on the calling thread; a failure gets the line that names the picture.
+Status check_preset_file(const std::filesystem::path& file,
+                         const std::function<Status(const std::filesystem::path&)>& check_picture);
+
 /// As if `file` held `text`. It need not exist: messages name it, and other files are found from its folder.
 Result<PresetFile> parse_preset(std::string_view text, const std::filesystem::path& file = "preset");
 Result<SequenceFile> parse_sequence(std::string_view text, const std::filesystem::path& file = "sequence");
@@ -87,8 +92,8 @@ Result<SequenceFile> parse_sequence(std::string_view text, const std::filesystem
 Result<Preset> bind_pictures(const PresetFile& preset, const PictureLoader& pictures);
 Result<Sequence> bind_pictures(const SequenceFile& sequence, const PictureLoader& pictures);
 
-/// The text to store as `file`, which is not opened. Parsing it gives the same back. Fails if `validate` does, or if
-/// `sources` lacks the file of a Still or of an effect that is not built in.
+/// The text to store as `file`, which is not opened. Parsing it gives the same back. Fails if `validate` does, if a
+/// number is outside its range, or if `sources` lacks the file of a Still or of an effect that is not built in.
 Result<std::string> to_toml(const PresetFile& preset, const std::filesystem::path& file = {});
 Result<std::string> to_toml(const SequenceFile& sequence, const std::filesystem::path& file = {});
 

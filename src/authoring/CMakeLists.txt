@@ -3,7 +3,7 @@ if(STILLFRAME_EMBED_EFFECTS AND NOT STILLFRAME_AUTHORING)
 endif()
 
 set(preamble_files "${PROJECT_SOURCE_DIR}/src/render/shaders/srgb.glsl" "${CMAKE_CURRENT_SOURCE_DIR}/effect_prelude.glsl"
-                   "${CMAKE_CURRENT_SOURCE_DIR}/effect_webgl.glsl")
+                   "${CMAKE_CURRENT_SOURCE_DIR}/effect_webgl.glsl" "${CMAKE_CURRENT_SOURCE_DIR}/effect_main.glsl")
 file(GLOB helper_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/effects/lib/*.glsl")
 set(embedded_glsl "${CMAKE_CURRENT_BINARY_DIR}/embedded_glsl.cpp")
 add_custom_command(
@@ -15,8 +15,8 @@ add_custom_command(
     VERBATIM)
 
 # A target of its own, because stillframe::play needs it at build time and preset files need stillframe::play.
-stillframe_library(compiler comments.cpp compile_effect.cpp defaults.cpp dialect.cpp glsl.cpp glslang.cpp text_file.cpp
-                   spirv.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
+stillframe_library(compiler comments.cpp compile_effect.cpp condition.cpp defaults.cpp dialect.cpp glsl.cpp glslang.cpp
+                   limits.cpp preprocessor.cpp text_file.cpp spirv.cpp tokens.cpp uniforms.cpp "${embedded_glsl}")
 # glslang is built without RTTI, so a class that derives from one of its own has to be too.
 set_source_files_properties(glslang.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-rtti>)
 target_link_libraries(stillframe_compiler PRIVATE glslang::glslang glslang::SPIRV

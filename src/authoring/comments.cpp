@@ -47,6 +47,9 @@ std::string_view inside_of(const Token& comment) {
     if (comment.text.starts_with("/*") && words.ends_with("*/")) {
         words.remove_suffix(2);
     }
+    while (trim(words).starts_with(no_break_space)) {
+        words = trim(words).substr(no_break_space.size());
+    }
     return trim(words);
 }
 

@@ -4,7 +4,10 @@
 #include "authoring/defaults.hpp"
 #include "authoring/glsl.hpp"
 #include "authoring/glslang.hpp"
+#include "authoring/limits.hpp"
+#include "authoring/preprocessor.hpp"
 #include "authoring/text_file.hpp"
+#include "authoring/words.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -14,9 +17,6 @@ namespace stillframe {
 namespace {
 
 using authoring::Token;
-
-/// glslang recurses once for each operator of an expression, so a huge one would overflow the stack.
-constexpr std::size_t max_statement_tokens = 1000;
 
 /// What the views of a CompiledEffect point into.
 struct OwnedEffect {
@@ -30,23 +30,21 @@ struct OwnedEffect {
     std::string_view keep(std::string_view text) { return texts.emplace_front(text); }
 };
 
-/// What glslang would miss or not survive.
-Status check_tokens(std::span<const Token> tokens, std::string_view file) {
-    std::size_t statement_tokens = 0;
-    for (const Token& token : tokens) {
-        if (token.text.starts_with("/*") && !token.text.substr(2).ends_with("*/")) {
-            return authoring::error_at(file, token.line, "the comment does not end");
-        }
-        statement_tokens = token.text == ";" || token.text == "#" ? 0 : statement_tokens + 1;
-        if (statement_tokens > max_statement_tokens) {
-            return authoring::error_at(
-                file, token.line, "a statement may have at most " + base::to_text(max_statement_tokens) + " tokens");
-        }
+Result<std::vector<Token>> read_code(std::span<const Token> written, std::string_view file) {
+    const Token last = written.empty() ? Token{} : written.back();
+    if (last.text.starts_with("/*") && !last.text.substr(2).ends_with("*/")) {
+        return authoring::error_at(file, last.line, "the comment does not end");
     }
-    return {};
+    Result<std::vector<Token>> tokens = authoring::preprocess(written, file);
+    const auto main = std::ranges::search(*tokens, std::array<std::string_view, 2>{"void", "main"}, {}, &Token::text);
+    if (!main.empty()) {
+        return authoring::error_at(file, main.front().line, "an effect defines 'vec4 transition(vec2 uv)', not 'main'");
+    }
+    const Status status = authoring::check_limits(*tokens, file);
+    return status ? std::move(tokens) : status.error();
 }
 
-/// Joins what the compiler found, which lacks what the preprocessor skipped, with what the comments say.
+/// Joins what the compiler found with what the comments say.
 Status add_parameters(std::span<const authoring::Member> members, const authoring::Uniforms& uniforms,
                       std::string_view file, OwnedEffect& owned) {
     const auto uniform_of = [](const authoring::Member& member) {
@@ -57,7 +55,7 @@ Status add_parameters(std::span<const authoring::Member> members, const authorin
         const auto uniform = std::ranges::find(uniforms.values, name, &authoring::Uniform::name);
         if (uniform == uniforms.values.end()) {
             return base::make_error(ErrorCode::shader, file, ": the uniform '", name,
-                                    "' must be declared without macros");
+                                    "' must be declared as 'uniform TYPE NAME;'");
         }
         const std::size_t first = owned.parameters.size();
         for (; !members.empty() && uniform_of(members.front()) == name; members = members.subspan(1)) {
@@ -67,10 +65,12 @@ Status add_parameters(std::span<const authoring::Member> members, const authorin
         const std::span parts = std::span(owned.parameters).subspan(first);
         const std::optional<std::string_view> text = uniform->default_text;
         const std::optional<std::string_view> words =
-            text ? authoring::read_default(*text, uniform->type_name, parts) : "";
+            text ? authoring::read_default(*text, uniform->type_name, uniforms.structs, parts) : "";
         if (!words) {
             return base::make_error(ErrorCode::shader, file, ":", uniform->line, ": the default of '", name,
-                                    "' is not a literal of type ", uniform->type_name);
+                                    "' must be a literal of type ", uniform->type_name,
+                                    ", without names or arithmetic, not ",
+                                    authoring::quote(authoring::trim(text.value_or(""))), "; words may follow a ';'");
         }
         const std::string beside = authoring::to_description(*words);
         const std::string_view description = owned.keep(beside.empty() ? uniform->remarks : beside);
@@ -98,15 +98,16 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
         return base::make_error(ErrorCode::shader, file, ": the source has ", source.size(), " bytes; the limit is ",
                                 max_effect_source_bytes);
     }
-    const std::vector<Token> tokens = authoring::tokenize(source);
-    if (const Status status = check_tokens(tokens, file); !status) {
-        return status.error();
+    const std::vector<Token> written = authoring::tokenize(source);
+    const Result<std::vector<Token>> tokens = read_code(written, file);
+    if (!tokens) {
+        return tokens.error();
     }
-    const Result<authoring::Uniforms> uniforms = authoring::find_uniforms(tokens, file);
+    const Result<authoring::Uniforms> uniforms = authoring::find_uniforms(*tokens, file);
     if (!uniforms) {
         return uniforms.error();
     }
-    Result<authoring::Module> module = authoring::compile_module(authoring::translate(tokens, *uniforms), file);
+    Result<authoring::Module> module = authoring::compile_module(authoring::translate(*tokens, *uniforms), file);
     if (!module) {
         return module.error();
     }
@@ -125,14 +126,30 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
                      .spirv = owned->spirv,
                      .textures = owned->textures,
                      .texture_descriptions = owned->texture_descriptions,
-                     .description = owned->keep(authoring::describe_effect(tokens)),
+                     .description = owned->keep(authoring::describe_effect(written)),
                      .glsl = owned->keep(authoring::to_glsl(owned->spirv))};
     return Effect(owned, &owned->effect);
 }
 
 Result<Effect> load_effect(const std::filesystem::path& file) {
     const Result<std::string> source = authoring::read_text_file(file, max_effect_source_bytes);
-    return source ? compile_effect(authoring::to_utf8(file.stem()), *source, authoring::to_utf8(file)) : source.error();
+    if (!source) {
+        return source.error();
+    }
+    const std::string name = authoring::to_utf8(file);
+    Result<Effect> effect = compile_effect(authoring::to_utf8(file.stem()), *source, name);
+    if (!effect && is_preset_name(file)) {
+        return base::make_error(ErrorCode::shader, name, ": it is a preset file, but a shader is needed here");
+    }
+    return effect;
+}
+
+bool is_shader_name(const std::filesystem::path& file) {
+    return std::ranges::count(shader_extensions, authoring::fold(authoring::to_utf8(file.extension()))) > 0;
+}
+
+bool is_preset_name(const std::filesystem::path& file) {
+    return authoring::fold(authoring::to_utf8(file.extension())) == ".toml";
 }
 
 } // namespace stillframe

@@ -1,6 +1,7 @@
 #include "authoring/defaults.hpp"
 
 #include "authoring/tokens.hpp"
+#include "authoring/words.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -11,6 +12,7 @@ namespace stillframe::authoring {
 namespace {
 
 using Numbers = std::vector<double>;
+using Names = std::span<const std::string_view>;
 
 struct Shape {
     std::size_t rows = 1;
@@ -71,14 +73,19 @@ bool starts_constructor(const Cursor& cursor) {
 }
 
 /// Appends the numbers of a scalar or a constructor.
-bool parse_item(Cursor& cursor, Numbers& numbers, int depth = 0) {
+bool parse_item(Cursor& cursor, Names structs, Numbers& numbers, int depth = 0) {
     constexpr int deepest = 8;
     if (!starts_constructor(cursor)) {
         const std::optional<double> number = parse_scalar(cursor);
         numbers.push_back(number.value_or(0));
         return number.has_value();
     }
-    std::optional<Shape> shape = shape_of(cursor.take().text);
+    const std::string_view type = cursor.take().text;
+    std::optional<Shape> shape = shape_of(type);
+    // Any other name is a function, such as `radians`.
+    if (!shape && std::ranges::count(structs, type) == 0) {
+        return false;
+    }
     if (cursor.accept("[")) {
         shape.reset();
         if (cursor.take().text != "]" && !cursor.accept("]")) {
@@ -90,7 +97,7 @@ bool parse_item(Cursor& cursor, Numbers& numbers, int depth = 0) {
     }
     Numbers inside;
     do {
-        if (!parse_item(cursor, inside, depth + 1)) {
+        if (!parse_item(cursor, structs, inside, depth + 1)) {
             return false;
         }
     } while (cursor.accept(","));
@@ -101,13 +108,52 @@ bool parse_item(Cursor& cursor, Numbers& numbers, int depth = 0) {
     return cursor.accept(")") && (!shape || inside.size() == shape->rows * shape->columns);
 }
 
-/// Words may follow a default, but taking the 1.0 of `1.0 / 3.0` or the 0 of `0,5` would be a silent mistake.
-bool goes_on(Cursor cursor) {
-    const Token sign = cursor.take();
+bool is_one_of(const Token& token, std::string_view signs) {
+    return token.kind == Token::Kind::symbol && token.text.find_first_of(signs) == 0;
+}
+
+bool is_circle_constant(const Token& token) {
+    const std::string word = fold(token.text);
+    return word == "pi" || word == "mpi" || word == "tau";
+}
+
+/// After a dash: the `PI` or `width / 2.0` of a sum, but not `the width`.
+bool starts_operand(Cursor cursor) {
+    const Token first = cursor.take();
+    if (first.kind != Token::Kind::word) {
+        return first.kind == Token::Kind::number || first.text == "(";
+    }
     const Token next = cursor.peek();
-    const bool decimal_comma = sign.text == "," && std::to_address(sign.text.end()) == next.text.data();
-    const bool has_operator = sign.text == "*" || sign.text == "/" || sign.text == "+" || sign.text == "-";
-    return (has_operator || decimal_comma) && next.kind == Token::Kind::number;
+    const bool in_capitals =
+        first.text.size() > 1 && std::ranges::none_of(first.text, [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool ends = cursor.rest().empty() || next.kind == Token::Kind::comment || next.text == ";";
+    const bool hyphenated = next.text == "-" && touch(first, next);
+    return in_capitals || is_circle_constant(first) || ends || (is_one_of(next, "*/+-") && !hyphenated) ||
+           (is_one_of(next, "(.[") && touch(first, next));
+}
+
+/// Words may follow a default, but taking the 2.0 of `2.0 * PI` or the 0 of `0,5` would be a silent mistake.
+bool goes_on(Cursor cursor) {
+    const Token first = cursor.peek();
+    // For the signs of times, divided by and pi, in UTF-8.
+    const auto starts_with = [&](std::string_view sign) {
+        return cursor.rest().size() > 1 && first.text[0] == sign[0] && cursor.rest()[1].text[0] == sign[1];
+    };
+    if (first.kind == Token::Kind::number || is_one_of(first, "*/+^%") || is_circle_constant(first) ||
+        std::ranges::any_of(std::array{"\xC3\x97", "\xC3\xB7", "\xCF\x80"}, starts_with)) {
+        return true;
+    }
+    if (cursor.accept(",") || cursor.accept(".")) {
+        const Token next = cursor.peek();
+        return touch(first, next) && next.kind == (first.text == "," ? Token::Kind::number : Token::Kind::word);
+    }
+    std::size_t signs = 0;
+    while (is_one_of(cursor.peek(), "-<>&|?") || (signs == 0 && cursor.peek().text == "x")) {
+        cursor.take();
+        ++signs;
+    }
+    const std::string_view written(std::to_address(first.text.begin()), signs);
+    return signs > 0 && written != "--" && written != "->" && written != "<-" && starts_operand(cursor);
 }
 
 bool store(double number, ScalarType type, double& place) {
@@ -120,7 +166,7 @@ bool store(double number, ScalarType type, double& place) {
 
 } // namespace
 
-std::optional<std::string_view> read_default(std::string_view text, std::string_view type_name,
+std::optional<std::string_view> read_default(std::string_view text, std::string_view type_name, Names structs,
                                              std::span<Parameter> parts) {
     std::size_t wanted = 0;
     for (const Parameter& part : parts) {
@@ -131,7 +177,7 @@ std::optional<std::string_view> read_default(std::string_view text, std::string_
     const bool is_list = !starts_constructor(cursor) && wanted > 1;
     Numbers numbers;
     do {
-        if (!parse_item(cursor, numbers)) {
+        if (!parse_item(cursor, structs, numbers)) {
             return std::nullopt;
         }
     } while (is_list && cursor.accept(","));

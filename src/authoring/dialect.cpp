@@ -4,6 +4,7 @@
 #include "authoring/spirv.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -16,20 +17,32 @@ constexpr std::string_view renamed_prefix = "_webgl_";
 constexpr std::size_t first_texture_binding = 4;
 
 /// These get the prefix, and with it the meaning that effect_webgl.glsl gives them.
-constexpr std::string_view emulated = "texture2D texture2DProj sampler2D gl_FragCoord GL_ES lowp mediump";
+constexpr std::string_view emulated = "texture2D texture2DProj sampler2D gl_FragCoord lowp mediump";
 
 /// Free in WebGL 1, taken in GLSL 4.50, and of no use to an effect in their later meaning.
 constexpr std::string_view later_keywords =
     "active buffer centroid coherent common filter flat layout noperspective partition patch precise readonly resource "
-    "restrict sample sampler shared smooth subroutine texture1D texture3D textureCube writeonly image1D image2D "
-    "image3D imageCube samplerBuffer samplerShadow textureBuffer texture2DArray subpassInput dmat2 dmat3 dmat4";
+    "restrict sample sampler shared smooth subroutine writeonly atomic_uint nonprivate VULKAN";
 
 /// Also free in WebGL 1, but worth keeping for effects that do not declare their own.
 constexpr std::string_view later_built_ins =
     "acosh asinh atanh bitCount case cosh determinant fma frexp inverse isinf isnan ldexp modf noise1 noise2 noise3 "
     "noise4 outerProduct round roundEven sinh tanh texture transpose trunc uint uvec2 uvec3 uvec4 mat2x2 mat2x3 mat2x4 "
     "mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 dFdx dFdy fwidth texelFetch textureSize textureLod textureProj "
-    "textureGrad textureOffset textureGather imageSize floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat";
+    "textureGrad textureOffset textureGather imageSize floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat "
+    "packUnorm2x16 packSnorm2x16 packUnorm4x8 packSnorm4x8 packHalf2x16 packDouble2x32 unpackUnorm2x16 unpackSnorm2x16 "
+    "unpackUnorm4x8 unpackSnorm4x8 unpackHalf2x16 unpackDouble2x32 pack16 pack32 pack64 unpack8 unpack16 unpack32 "
+    "bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB uaddCarry usubBorrow umulExtended imulExtended "
+    "dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine fwidthCoarse interpolateAtCentroid interpolateAtSample "
+    "interpolateAtOffset min3 max3 mid3 average averageRounded absoluteDifference addSaturate subtractSaturate "
+    "multiply32x16 countLeadingZeros countTrailingZeros anyInvocation allInvocations allInvocationsEqual "
+    "atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompSwap atomicLoad atomicStore "
+    "memoryBarrier memoryBarrierBuffer memoryBarrierImage controlBarrier";
+
+/// Later versions overload these for types that WebGL 1 has, and glslang lets no effect define such an overload.
+/// Each with its forms in WebGL 1, where `T` is a float or any vector of them, and `f` is a float.
+constexpr auto overloaded_later = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"abs", "T"}, {"sign", "T"}, {"min", "TT Tf"}, {"max", "TT Tf"}, {"clamp", "TTT Tff"}, {"mix", "TTT TTf"}});
 
 constexpr std::string_view value_types =
     "bool int float vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 mat2 mat3 mat4";
@@ -44,33 +57,63 @@ Words words_of(std::string_view list) {
     return words;
 }
 
+using Code = std::span<const Token* const>;
+
 /// The built-in ones, and the effect's structs.
-Words variable_types(std::span<const Token> tokens) {
+Words variable_types(const Uniforms& uniforms) {
     Words types = words_of(value_types);
-    for (std::size_t i = 1; i < tokens.size(); ++i) {
-        if (tokens[i - 1].text == "struct" && tokens[i].kind == Token::Kind::word) {
-            types.insert(tokens[i].text);
-        }
-    }
+    types.insert(uniforms.structs.begin(), uniforms.structs.end());
     return types;
 }
 
-Words names_to_rename(std::span<const Token> tokens, const Uniforms& uniforms) {
-    Words declared;
+struct Declared {
+    Words names{};
+    Words functions{};
+};
+
+Declared find_declared(Code code, const Uniforms& uniforms) {
+    Declared declared;
     for (const auto* list : {&uniforms.values, &uniforms.textures}) {
-        std::ranges::transform(*list, std::inserter(declared, declared.end()), &Uniform::name);
-    }
-    Words type_names = variable_types(tokens);
-    type_names.merge(words_of(other_types));
-    for (std::size_t i = 1; i < tokens.size(); ++i) {
-        if (type_names.contains(tokens[i - 1].text)) {
-            declared.insert(tokens[i].text);
+        for (const Uniform& uniform : *list) {
+            declared.names.insert(uniform.name);
         }
     }
+    Words type_names = variable_types(uniforms);
+    type_names.merge(words_of(other_types));
+    for (std::size_t i = 1; i + 1 < code.size(); ++i) {
+        if (type_names.contains(code[i - 1]->text)) {
+            declared.names.insert(code[i]->text);
+            if (code[i + 1]->text == "(") {
+                declared.functions.insert(code[i]->text);
+            }
+        }
+    }
+    return declared;
+}
 
+/// The hundreds of later types, such as `usampler2DArray`, `imageCube` and `dmat2x3`.
+bool resembles_later_type(std::string_view word) {
+    for (const std::string_view stem : {"sampler", "image", "texture", "subpass", "dmat"}) {
+        const std::size_t at = word.find(stem);
+        const std::string_view kind = at <= 1 ? word.substr(at + stem.size()) : "";
+        if (kind.find_first_of("1234") == 0 ||
+            std::ranges::any_of(std::array{"Cube", "Buffer", "Shadow", "Input"},
+                                [&](const char* start) { return kind.starts_with(start); })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Words names_to_rename(const Declared& declared) {
     Words names = words_of(emulated);
     names.merge(words_of(later_keywords));
-    std::ranges::set_intersection(declared, words_of(later_built_ins), std::inserter(names, names.end()));
+    std::ranges::copy_if(declared.names, std::inserter(names, names.end()), resembles_later_type);
+    std::ranges::set_intersection(declared.names, words_of(later_built_ins), std::inserter(names, names.end()));
+    // It is a macro, which leaves variables alone.
+    if (!declared.functions.contains("textureSize")) {
+        names.erase("textureSize");
+    }
     return names;
 }
 
@@ -86,7 +129,6 @@ struct Edit {
 };
 
 using Edits = std::map<const Token*, Edit>;
-using Code = std::span<const Token* const>;
 
 /// `code` is `a` or `a[2]`. `type` is empty for a struct.
 void start_at_zero(Code code, std::string_view type, const Words& renamed, Edits& edits) {
@@ -154,30 +196,53 @@ void zero_unset_variables(Code code, const Words& types, const Words& renamed, E
     }
 }
 
-/// WebGL 1 has these only for floats, so effects define them for ints, which glslang refuses as they are now built in.
-/// Such a definition gets another name, and its callers get the built-in.
-void set_aside_integer_functions(Code code, Edits& edits) {
-    const std::map<std::string_view, std::ptrdiff_t> arities{
-        {"abs", 1}, {"sign", 1}, {"min", 2}, {"max", 2}, {"clamp", 3}};
-    const Words integers = words_of("int ivec2 ivec3 ivec4");
-    const Words types = words_of(value_types);
-    for (std::size_t i = 0; i + 2 < code.size(); ++i) {
-        const std::string_view result = code[i]->text;
-        const auto arity = arities.find(code[i + 1]->text);
-        if (!integers.contains(result) || arity == arities.end() || code[i + 2]->text != "(") {
-            continue;
-        }
-        std::vector<std::string_view> arguments;
-        for (std::size_t at = i + 3; at < code.size() && code[at]->text != ")"; ++at) {
-            if (types.contains(code[at]->text)) {
-                arguments.push_back(code[at]->text);
-            }
-        }
-        if (std::ssize(arguments) == arity->second && arguments[0] == result &&
-            std::ranges::all_of(arguments, [&](std::string_view type) { return type == result || type == "int"; })) {
-            edits[code[i + 1]].word = std::string(renamed_prefix).append(arity->first);
+/// `float _webgl_min(float a, float b) { return min(a, b); }`, for one of the forms in `overloaded_later`.
+std::string forward_to_built_in(std::string_view name, std::string_view form, std::string_view type) {
+    std::string parameters;
+    std::string arguments;
+    for (std::size_t i = 0; i < form.size(); ++i) {
+        const char letter = "abc"[i];
+        parameters.append(i == 0 ? "" : ", ").append(form[i] == 'T' ? type : "float").append(" ") += letter;
+        arguments.append(i == 0 ? "" : ", ") += letter;
+    }
+    return std::string(type).append(" ").append(renamed_prefix).append(name) + "(" + parameters + ") { return " +
+           std::string(name) + "(" + arguments + "); }\n";
+}
+
+/// Gives the effect's overloads of `name` another name, which its calls get too. A constant expression can only call
+/// the built-in, and has to do so directly.
+void rename_calls(Code code, std::string_view name, const Words& types, Edits& edits) {
+    std::string_view constant_until;
+    for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+        const std::string_view word = code[i]->text;
+        const std::string_view before = i == 0 ? ";" : code[i - 1]->text;
+        if (!constant_until.empty()) {
+            constant_until = word == constant_until ? "" : constant_until;
+        } else if (word == "const" && before != "(" && before != ",") {
+            constant_until = ";";
+        } else if (word == "[" && i >= 2 && types.contains(code[i - 2]->text)) {
+            constant_until = "]";
+        } else if (word == name && code[i + 1]->text == "(") {
+            edits[code[i]].word = std::string(renamed_prefix).append(name);
         }
     }
+}
+
+/// Returns the functions that the renamed calls need beside the effect's own.
+std::string set_overloads_apart(Code code, const Words& functions, const Words& types, Edits& edits) {
+    std::string forwarders;
+    for (const auto& [name, forms] : overloaded_later) {
+        if (!functions.contains(name)) {
+            continue;
+        }
+        rename_calls(code, name, types, edits);
+        for (const std::string_view form : words_of(forms)) {
+            for (const std::string_view type : {"float", "vec2", "vec3", "vec4"}) {
+                forwarders += type == "float" && form.ends_with('f') ? "" : forward_to_built_in(name, form, type);
+            }
+        }
+    }
+    return forwarders;
 }
 
 /// A sampler2D becomes a struct, which can have no precision.
@@ -214,17 +279,13 @@ std::string make_preamble(std::span<const Uniform> textures, const Words& rename
 }
 
 /// Comments go, since WebGL 1 has no line continuation in them; so do textures, which the preamble declares.
-std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, const Words& renamed) {
+std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, const Words& renamed,
+                      const Edits& edits) {
     const auto declares_texture = [&](const Token& token) {
         return std::ranges::any_of(uniforms.texture_declarations, [&](std::span<const Token> declaration) {
             return &token >= &declaration.front() && &token <= &declaration.back();
         });
     };
-    const std::vector<const Token*> code = code_of(tokens);
-    Edits edits;
-    zero_unset_variables(code, variable_types(tokens), renamed, edits);
-    set_aside_integer_functions(code, edits);
-    drop_sampler_precisions(tokens, edits);
     std::string body;
     int line = 1;
     const Token* previous = nullptr;
@@ -232,12 +293,10 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
         if (token.kind == Token::Kind::comment || declares_texture(token)) {
             continue;
         }
-        const bool continues_directive = previous != nullptr && previous->in_directive && token.in_directive &&
-                                         token.text != "#" && previous->text != "\\";
         for (; line < token.line; ++line) {
-            body += continues_directive ? " \\\n" : "\n";
+            body += '\n';
         }
-        if (previous != nullptr && std::to_address(previous->text.end()) != std::to_address(token.text.begin())) {
+        if (previous != nullptr && !touch(*previous, token)) {
             body += ' ';
         }
         const auto found = edits.find(&token);
@@ -251,8 +310,15 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
 } // namespace
 
 Translation translate(std::span<const Token> tokens, const Uniforms& uniforms) {
-    const Words renamed = names_to_rename(tokens, uniforms);
-    return {make_preamble(uniforms.textures, renamed), make_body(tokens, uniforms, renamed)};
+    const std::vector<const Token*> code = code_of(tokens);
+    const Declared declared = find_declared(code, uniforms);
+    const Words renamed = names_to_rename(declared);
+    const Words types = variable_types(uniforms);
+    Edits edits;
+    zero_unset_variables(code, types, renamed, edits);
+    drop_sampler_precisions(tokens, edits);
+    const std::string forwarders = set_overloads_apart(code, declared.functions, types, edits);
+    return {make_preamble(uniforms.textures, renamed) + forwarders, make_body(tokens, uniforms, renamed, edits)};
 }
 
 std::string restore_names(std::string text) {

@@ -12,6 +12,7 @@ struct Translation {
     std::string body{}; ///< The effect's source, with each token still on its line.
 };
 
+/// `tokens` are preprocessed.
 Translation translate(std::span<const Token> tokens, const Uniforms& uniforms);
 
 /// Gives the effect's own spelling back to the names in a message or in reflection.

@@ -68,12 +68,3 @@ vec4 getFromColor(vec2 uv) {
 vec4 getToColor(vec2 uv) {
     return _sampleEnd(_to, _draw.to, _toShape, _encodeTo, uv);
 }
-
-vec4 transition(vec2 uv);
-
-void main() {
-    _output = transition(gl_FragCoord.xy * _draw.toUv.xy + _draw.toUv.zw);
-    if (_decodeOutput) {
-        _output.rgb = _srgbDecode(_output.rgb);
-    }
-}

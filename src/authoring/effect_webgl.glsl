@@ -33,6 +33,8 @@ ivec2 _textureSize(_webgl_sampler2D picture) {
     return ivec2(1.0 / _pixel + 0.5);
 }
 
+#undef _READ_TEXTURE
+
 // Not part of WebGL 1. As a macro, it leaves the name free for an effect's variables.
 #define textureSize(picture, level) _textureSize(picture)
 
@@ -52,7 +54,33 @@ vec4 _webgl_texture2DProj(_webgl_sampler2D picture, vec4 place, float bias) {
     return _webgl_texture2DProj(picture, place);
 }
 
-#define _webgl_GL_ES 1
+// Not part of WebGL 1 either. An effect that declares one of these names has it renamed.
+vec4 texture(_webgl_sampler2D picture, vec2 uv) {
+    return _webgl_texture2D(picture, uv);
+}
+
+vec4 texture(_webgl_sampler2D picture, vec2 uv, float bias) {
+    return _webgl_texture2D(picture, uv);
+}
+
+vec4 textureLod(_webgl_sampler2D picture, vec2 uv, float level) {
+    return _webgl_texture2D(picture, uv);
+}
+
+vec4 textureGrad(_webgl_sampler2D picture, vec2 uv, vec2 across, vec2 up) {
+    return _webgl_texture2D(picture, uv);
+}
+
+vec4 texelFetch(_webgl_sampler2D picture, ivec2 texel, int level) {
+    return _webgl_texture2D(picture, (vec2(texel) + 0.5) / vec2(_textureSize(picture)));
+}
+
+// y points up, whichever way the target's rows run.
+#define _UPWARD (_draw.toUv.y < 0.0 ? -1.0 : 1.0)
+#define dFdy(value) (dFdy(value) * _UPWARD)
+#define dFdyFine(value) (dFdyFine(value) * _UPWARD)
+#define dFdyCoarse(value) (dFdyCoarse(value) * _UPWARD)
+
 // Desktop browsers ignore these, so effects are not tested with the 16 bits that Vulkan may give them.
 #define _webgl_lowp highp
 #define _webgl_mediump highp

@@ -5,7 +5,7 @@
 
 namespace stillframe::authoring {
 
-/// The text of `srgb.glsl`, `effect_prelude.glsl`, `effect_webgl.glsl` or a helper such as `lib/hash.glsl`.
+/// The text of `srgb.glsl`, an `effect_*.glsl` of this folder, or a helper such as `lib/hash.glsl`.
 /// Empty for any other name.
 std::string_view embedded_glsl(std::string_view name);
 

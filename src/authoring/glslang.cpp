@@ -16,6 +16,8 @@ namespace {
 
 constexpr unsigned parameter_binding = 1;
 constexpr const char* body_name = "<effect>";
+constexpr const char* main_name = "<main>";
+constexpr const char* no_transition = "the effect must define 'vec4 transition(vec2 uv)'";
 constexpr auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
 
 /// glslang counts its users, so this leaves a host's own use of it alone.
@@ -56,12 +58,14 @@ Error error_from_log(const char* log, std::string_view file) {
         }
         line.erase(0, marker.size());
         line.erase(line.find_last_not_of(' ') + 1);
+        if (line.starts_with(main_name)) {
+            return base::make_error(ErrorCode::shader, file, ": ", no_transition);
+        }
         if (line.find("No function definition") != std::string::npos) {
             std::string signature;
             std::getline(lines >> std::ws, signature);
             const std::string function = signature.substr(0, signature.find('('));
-            line = function == "transition" ? "the effect must define 'vec4 transition(vec2 uv)'"
-                                            : "the function '" + function + "' has no body";
+            line = function == "transition" ? no_transition : "the function '" + function + "' has no body";
         }
         message.append(message.empty() ? "" : "\n").append(file);
         message += line.starts_with(body_name) ? line.substr(std::string_view(body_name).size()) : ": " + line;
@@ -80,10 +84,11 @@ void target_vulkan(glslang::TShader& shader) {
     shader.setGlobalUniformBinding(parameter_binding);
 }
 
-bool parse(glslang::TShader& shader, const std::string& preamble, const std::string& body) {
-    static constexpr std::array names{"<prelude>", body_name};
-    const std::array texts{preamble.data(), body.data()};
-    const std::array lengths{static_cast<int>(preamble.size()), static_cast<int>(body.size())};
+bool parse(glslang::TShader& shader, std::string_view preamble, std::string_view body, std::string_view main) {
+    static constexpr std::array names{"<prelude>", body_name, main_name};
+    const std::array texts{preamble.data(), body.data(), main.data()};
+    const std::array lengths{static_cast<int>(preamble.size()), static_cast<int>(body.size()),
+                             static_cast<int>(main.size())};
     shader.setStringsWithLengthsAndNames(texts.data(), lengths.data(), names.data(), static_cast<int>(texts.size()));
     target_vulkan(shader);
     Helpers helpers;
@@ -97,12 +102,13 @@ Result<Module> compile_module(const Translation& translation, std::string_view f
     static const Process process;
 
     // Under relaxed rules glslang 12 crashes on a uniform whose name is taken. For a plain variable it gives an error.
+    // Without `main`, a source that ends too soon gets the blame itself.
     glslang::TShader trial(EShLangFragment);
-    if (!parse(trial, translation.preamble + "\n#define uniform\n", translation.body)) {
+    if (!parse(trial, translation.preamble + "\n#define uniform\n", translation.body, "")) {
         return error_from_log(trial.getInfoLog(), file);
     }
     glslang::TShader shader(EShLangFragment);
-    if (!parse(shader, translation.preamble, translation.body)) {
+    if (!parse(shader, translation.preamble, translation.body, embedded_glsl("effect_main.glsl"))) {
         return error_from_log(shader.getInfoLog(), file);
     }
     glslang::TProgram program;
@@ -116,6 +122,9 @@ Result<Module> compile_module(const Translation& translation, std::string_view f
     Result<std::vector<Member>> members = find_members(spirv);
     if (!members) {
         return base::make_error(ErrorCode::shader, file, ": ", restore_names(members.error().message()));
+    }
+    if (const Status size = check_size(spirv); !size) {
+        return base::make_error(ErrorCode::shader, file, ": ", size.error().message());
     }
     for (Member& member : *members) {
         member.name = restore_names(member.name);

@@ -139,6 +139,23 @@ bool holds(ScalarType type, double number) {
     return false;
 }
 
+/// From the last clause of a description: `0 to 1` or `1 or more`.
+std::optional<Range> stated_range(std::string_view description) {
+    const std::string_view clause = trim(description.substr(description.rfind(", ") + 1), " .");
+    const std::size_t gap = std::min(clause.find(' '), clause.size());
+    const std::string_view rest = clause.substr(gap);
+    const std::optional<double> lowest = parse_number(clause.substr(0, gap));
+    const std::optional<double> highest = rest == " or more"         ? Range().highest
+                                          : rest.starts_with(" to ") ? parse_number(rest.substr(4))
+                                                                     : std::nullopt;
+    return lowest && highest ? std::optional(Range{*lowest, *highest}) : std::nullopt;
+}
+
+bool covers(Range range, std::span<const double> numbers) {
+    return std::ranges::all_of(numbers,
+                               [&](double number) { return number >= range.lowest && number <= range.highest; });
+}
+
 Result<Easing> parse_keyframes(std::string_view list) {
     std::vector<Keyframe> keys;
     for (const std::string_view key : split(list, ',')) {
@@ -228,6 +245,28 @@ std::optional<Value> authoring::to_value(const Parameter& parameter, std::span<c
     return value;
 }
 
+Status authoring::check_range(const Parameter& parameter, const Value& value) {
+    const Range range = range_of(parameter);
+    const std::span numbers = std::span(value.numbers).first(value.count);
+    if (covers(range, numbers)) {
+        return {};
+    }
+    return bad_text("the parameter ", quote(parameter.name), " takes ", shortest(range.lowest),
+                    std::isinf(range.highest) ? " or more" : " to " + shortest(range.highest), ", not ",
+                    join(numbers, ",", shortest<double>),
+                    is_color(parameter) ? "; write a colour of 0 to 255 in the form #ff8800" : "");
+}
+
+Status authoring::check_color(const Color& color) {
+    // Far beyond the brightest that HDR10 shows.
+    constexpr double brightest = 10;
+    if (covers({0, brightest}, std::array<double, 3>{color.r, color.g, color.b}) && color.a >= 0 && color.a <= 1) {
+        return {};
+    }
+    return bad_text("a colour's channels run from 0 to 1, not to 255; all but alpha may be up to ", shortest(brightest),
+                    ", for one brighter than white");
+}
+
 std::string authoring::describe_type(const Parameter& parameter) {
     const std::string example = format_default(parameter);
     return "the parameter " + quote(parameter.name) + " has the type " + type_name(parameter) +
@@ -293,9 +332,28 @@ Result<Color> parse_color(std::string_view text) {
     return Color{channel(0), channel(1), channel(2), channel(3)};
 }
 
+bool is_color(const Parameter& parameter) {
+    // Folding drops spaces, which would join words into new ones.
+    std::string words = std::string(parameter.name).append(" ").append(parameter.description);
+    std::ranges::replace(words, ' ', '.');
+    return parameter.type == ScalarType::real && parameter.components >= 3 &&
+           std::ranges::any_of(
+               std::array{"color", "colour", "tint", "rgb", "background"},
+               [folded = fold(words)](const char* word) { return folded.find(word) != std::string::npos; });
+}
+
+Range range_of(const Parameter& parameter) {
+    Range range = stated_range(parameter.description).value_or(is_color(parameter) ? Range{0, 1} : Range{});
+    if (parameter.type != ScalarType::real) {
+        range = {std::ceil(range.lowest), std::floor(range.highest)};
+    }
+    return covers(range, std::span(parameter.default_value).first(parameter.components)) ? range : Range{};
+}
+
 Result<Value> parse_value(const Parameter& parameter, std::string_view text) {
     if (auto value = authoring::to_value(parameter, parse_numbers(parameter, trim(text)))) {
-        return *std::move(value);
+        const Status within = authoring::check_range(parameter, *value);
+        return within ? Result<Value>(*std::move(value)) : within.error();
     }
     return bad_text(authoring::describe_type(parameter), ", not ", quote(trim(text)));
 }

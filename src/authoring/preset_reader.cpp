@@ -10,6 +10,8 @@
 #include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
 
+#include <set>
+
 namespace stillframe {
 namespace authoring {
 namespace {
@@ -18,12 +20,39 @@ namespace fs = std::filesystem;
 using Kind = Node::Kind;
 using Keys = std::vector<std::string_view>;
 using AnyFile = std::variant<PresetFile, SequenceFile>;
+using PictureCheck = std::function<Status(const fs::path&)>;
+
+/// Reads the names of pictures, and puts each once to a check, if there is one.
+class PictureNames {
+public:
+    explicit PictureNames(PictureCheck check) : check_(std::move(check)) {}
+
+    fs::path read(const Field& field) {
+        fs::path file = field.path();
+        if (check_ && checked_.insert(file).second) {
+            field.require(check_(file));
+        }
+        return file;
+    }
+
+private:
+    PictureCheck check_;
+    std::set<fs::path> checked_;
+};
 
 /// Those of a preset, and `others`.
 Keys preset_keys(Keys others = {}) {
     others.insert(others.end(), {"effect", "duration", "easing", "from", "to", "capture_on_start", "color",
                                  "capture_size", "fit", "blocks_input", "runs_while_paused", "sound", "parameters"});
     return others;
+}
+
+Keys step_keys() {
+    return preset_keys({"preset", "direction", "invert", "delay"});
+}
+
+bool is_among(const Field& field, const Keys& keys) {
+    return fold(field.key()) == "colour" || std::ranges::count(keys, fold(field.key()), fold) > 0;
 }
 
 const Field* find(const Field::Table& fields, std::string_view key) {
@@ -50,8 +79,10 @@ Color read_color(const Field& field) {
     if (std::ranges::any_of(channels, [](const Field& part) { return part.is(Kind::integer) && part.number() > 1; })) {
         field.refuse("a colour's channels run from 0 to 1, not to 255; for one brighter than white, write 2.0");
     }
-    return {channels[0].single(), channels[1].single(), channels[2].single(),
-            channels.size() == 4 ? channels[3].single() : 1};
+    const Color color{channels[0].single(), channels[1].single(), channels[2].single(),
+                      channels.size() == 4 ? channels[3].single() : 1};
+    field.require(check_color(color));
+    return color;
 }
 
 Easing read_easing(const Field& field) {
@@ -97,12 +128,12 @@ Sound read_sound(const Field& field) {
 }
 
 /// A picture leaves `color` in its place.
-End read_end(const Field& field, Color color, fs::path& picture) {
+End read_end(const Field& field, Color color, PictureNames& pictures, fs::path& picture) {
     if (!field.is(Kind::text) || trim(field.text()).starts_with('#')) {
         return read_color(field);
     }
     if (is_file_name(field.text())) {
-        picture = field.path();
+        picture = pictures.read(field);
         return color;
     }
     const Keys names{"live", "frozen", "color", "black", "white"};
@@ -114,12 +145,14 @@ End read_end(const Field& field, Color color, fs::path& picture) {
     }
 }
 
-void read_ends(const Field::Table& fields, PresetFile& file) {
+void read_ends(const Field::Table& fields, PictureNames& pictures, PresetFile& file) {
     Preset& preset = file.preset;
     std::optional<End> from;
     std::optional<End> to;
-    read_key(fields, "from", from, [&](const Field& end) { return read_end(end, preset.color, file.sources.from); });
-    read_key(fields, "to", to, [&](const Field& end) { return read_end(end, preset.color, file.sources.to); });
+    read_key(fields, "from", from,
+             [&](const Field& end) { return read_end(end, preset.color, pictures, file.sources.from); });
+    read_key(fields, "to", to,
+             [&](const Field& end) { return read_end(end, preset.color, pictures, file.sources.to); });
 
     const auto frozen = [](const std::optional<End>& end) { return end && std::holds_alternative<Frozen>(*end); };
     if (const Field* capture = find(fields, "capture_on_start")) {
@@ -149,6 +182,7 @@ Value read_value(const Field& field, const Parameter& parameter) {
     if (!value) {
         field.refuse(describe_type(parameter));
     }
+    field.require(check_range(parameter, *value));
     return *value;
 }
 
@@ -157,7 +191,8 @@ struct Settings {
     TextureFiles textures;
 };
 
-void read_setting(const Field& field, const std::string& typed, const CompiledEffect& effect, Settings& settings) {
+void read_setting(const Field& field, const std::string& typed, const CompiledEffect& effect, PictureNames& pictures,
+                  Settings& settings) {
     const std::string start_of_parts = fold(typed) + (field.is(Kind::array) ? "[" : ".");
     const bool has_parts = (field.is(Kind::array) || field.is(Kind::table)) &&
                            std::ranges::any_of(effect.parameters, [&](const Parameter& parameter) {
@@ -167,29 +202,34 @@ void read_setting(const Field& field, const std::string& typed, const CompiledEf
         std::size_t index = 0;
         for (const Field& part : field.children()) {
             const std::string suffix = field.is(Kind::array) ? "[" + shortest(index++) + "]" : "." + part.key();
-            read_setting(part, typed + suffix, effect, settings);
+            read_setting(part, typed + suffix, effect, pictures, settings);
         }
         return;
     }
-    const std::string name(field.take(match_parameter(effect, typed)));
+    const Result<std::string_view> matched = match_parameter(effect, typed);
+    if (!matched && typed == field.key() && is_among(field, step_keys())) {
+        field.refuse(quote(typed) + " is not a parameter of " + std::string(effect.name) +
+                     "; move it above [parameters]");
+    }
+    const std::string name(field.take(matched));
     if (settings.textures.contains(name) || std::ranges::count(settings.values, name, &Setting::name) > 0) {
         field.refuse(quote(name) + " is given twice");
     }
     if (const Parameter* parameter = find_parameter(effect, name)) {
         settings.values.push_back({name, read_value(field, *parameter)});
     } else {
-        settings.textures[name] = field.path();
+        settings.textures[name] = pictures.read(field);
     }
 }
 
-Settings read_settings(const Field::Table& fields, const CompiledEffect& effect) {
+Settings read_settings(const Field::Table& fields, const CompiledEffect& effect, PictureNames& pictures) {
     Settings settings;
     if (const Field* table = find(fields, "parameters")) {
         if (!table->is(Kind::table)) {
             table->expected("a table");
         }
         for (const Field& field : table->children()) {
-            read_setting(field, field.key(), effect, settings);
+            read_setting(field, field.key(), effect, pictures, settings);
         }
     }
     return settings;
@@ -230,8 +270,17 @@ enum class Wanted : std::uint8_t { preset, either };
 /// Reads one file and those that it names, each of them once.
 class Reader {
 public:
+    explicit Reader(PictureCheck check) : pictures_(std::move(check)) {}
+
     AnyFile read(std::string_view text, const fs::path& file, Wanted wanted) {
-        const Node tree = or_throw(parse_toml(text, to_utf8(file)));
+        Result<Node> parsed = parse_toml(text, to_utf8(file));
+        if (!parsed && is_shader_name(file)) {
+            parsed =
+                Error(ErrorCode::invalid_argument,
+                      to_utf8(file) +
+                          ": it is a shader, but a preset is needed here; a preset names its shader with 'effect'");
+        }
+        const Node tree = or_throw(std::move(parsed));
         const Field root(tree, file);
         if (tree.children.empty()) {
             root.refuse("the file is empty; a preset needs at least one key, such as 'effect'", ErrorCode::empty);
@@ -245,7 +294,7 @@ public:
             return read_sequence(root.table(Keys{"version", "loops", "steps"}));
         }
         // Listing the keys of sequences too gives `[[step]]` a useful message.
-        const Field::Table fields = root.table(preset_keys({"version", "loops", "steps"}));
+        const Field::Table fields = fields_of(root, preset_keys({"version", "loops", "steps"}));
         if (const Field* loops = find(fields, "loops")) {
             loops->refuse("only a sequence has 'loops', and this file has no [[steps]]", ErrorCode::empty);
         }
@@ -253,6 +302,26 @@ public:
     }
 
 private:
+    /// As Field::table, but it tells a misplaced parameter from a misspelt key.
+    Field::Table fields_of(const Field& table, const Keys& keys) {
+        const std::vector<Field> children = table.is(Kind::table) ? table.children() : std::vector<Field>();
+        const auto stray = std::ranges::find_if(children, [&](const Field& child) { return !is_among(child, keys); });
+        if (stray != children.end()) {
+            const std::optional<Field> named =
+                std::ranges::count(keys, "preset") > 0 ? table.find("preset") : std::nullopt;
+            const std::optional<Field> own = table.find("effect");
+            fs::path source;
+            const Effect effect = named ? read_step_preset(*named, source).preset.effect
+                                  : own ? read_effect(*own, source)
+                                        : nullptr;
+            if (effect && match_parameter(*effect, stray->key())) {
+                stray->refuse(quote(stray->key()) + " is a parameter of " + std::string(effect->name) +
+                              "; move it under [" + (table.key() == "steps" ? "steps." : "") + "parameters]");
+            }
+        }
+        return table.table(keys);
+    }
+
     Effect read_effect(const Field& field, fs::path& source) {
         if (!is_file_name(field.text())) {
             return field.take(match_effect(field.text()));
@@ -277,14 +346,14 @@ private:
         read_key(fields, "duration", preset.seconds, &Field::seconds);
         read_key(fields, "easing", preset.easing, read_easing);
         read_key(fields, "color", preset.color, read_color);
-        read_ends(fields, file);
+        read_ends(fields, pictures_, file);
         read_key(fields, "capture_size", preset.capture_size, read_size);
         read_key(fields, "fit", preset.fit,
                  [](const Field& field) { return static_cast<Fit>(field.choice(fit_names)); });
         read_key(fields, "blocks_input", preset.blocks_input, &Field::flag);
         read_key(fields, "runs_while_paused", preset.runs_while_paused, &Field::flag);
         read_key(fields, "sound", preset.sound, read_sound);
-        Settings settings = read_settings(fields, *preset.effect);
+        Settings settings = read_settings(fields, *preset.effect, pictures_);
         preset.settings = std::move(settings.values);
         file.sources.textures = std::move(settings.textures);
         table.require(validate(preset));
@@ -294,7 +363,7 @@ private:
     /// A step cannot name a sequence, so files cannot refer to each other in a circle.
     PresetFile read_step_preset(const Field& field, fs::path& source) {
         if (field.is(Kind::table)) {
-            return read_preset(field.table(preset_keys()), field);
+            return read_preset(fields_of(field, preset_keys()), field);
         }
         source = field.path();
         if (!presets_.contains(source)) {
@@ -309,7 +378,7 @@ private:
     }
 
     void read_step(const Field& table, SequenceStep& step, StepSources& sources) {
-        const Field::Table fields = table.table(preset_keys({"preset", "direction", "invert", "delay"}));
+        const Field::Table fields = fields_of(table, step_keys());
         const Field* named = find(fields, "preset");
         PresetFile preset = named != nullptr ? read_step_preset(*named, sources.file) : read_preset(fields, table);
         step.preset = std::move(preset.preset);
@@ -326,7 +395,7 @@ private:
             }
         }
         read_key(fields, "duration", step.seconds, &Field::seconds);
-        Settings settings = read_settings(fields, *step.preset.effect);
+        Settings settings = read_settings(fields, *step.preset.effect, pictures_);
         step.settings = std::move(settings.values);
         sources.textures = std::move(settings.textures);
     }
@@ -351,13 +420,15 @@ private:
         return file;
     }
 
+    PictureNames pictures_;
     std::map<fs::path, Effect> shaders_;
     std::map<fs::path, PresetFile> presets_;
 };
 
-Result<AnyFile> parse_any(std::string_view text, const fs::path& file, Wanted wanted = Wanted::either) {
+Result<AnyFile> parse_any(std::string_view text, const fs::path& file, Wanted wanted = Wanted::either,
+                          const PictureCheck& check = {}) {
     try {
-        return Reader().read(text, file, wanted);
+        return Reader(check).read(text, file, wanted);
     } catch (const Refusal& refusal) {
         return refusal.error;
     }
@@ -402,6 +473,12 @@ Result<SequenceFile> read_sequence_file(const std::filesystem::path& file) {
 Result<std::variant<PresetFile, SequenceFile>> read_preset_or_sequence_file(const std::filesystem::path& file) {
     return authoring::read_with(file, [](std::string_view text, const std::filesystem::path& name) {
         return authoring::parse_any(text, name);
+    });
+}
+
+Status check_preset_file(const std::filesystem::path& file, const authoring::PictureCheck& check_picture) {
+    return authoring::read_with(file, [&](std::string_view text, const std::filesystem::path& name) {
+        return authoring::parse_any(text, name, authoring::Wanted::either, check_picture);
     });
 }
 

@@ -52,15 +52,25 @@ std::string toml_flag(bool flag) {
     return flag ? "true" : "false";
 }
 
+/// Empty unless it reads back as exactly these three or four channels.
+template <class Real>
+std::string toml_hex(std::span<const Real> channels) {
+    std::string digits;
+    for (const Real channel : channels.first(channels.size() == 4 && channels[3] == 1 ? 3 : channels.size())) {
+        const double byte = std::round(channel * 255.0);
+        if (byte < 0 || byte > 255 || static_cast<Real>(byte / 255) != channel) {
+            return {};
+        }
+        digits += hex_byte(static_cast<unsigned>(byte));
+    }
+    return "\"#" + digits + '"';
+}
+
 std::string toml_color(const Color& color) {
-    const std::array all{color.r, color.g, color.b, color.a};
-    const auto channels = std::span(all).first(color.a == 1 ? 3 : 4);
-    const auto byte_of = [](float channel) { return static_cast<unsigned>(std::lround(channel * 255.0)); };
-    const bool exact_in_bytes = std::ranges::all_of(channels, [&](float channel) {
-        return channel >= 0 && channel <= 1 && static_cast<float>(byte_of(channel) / 255.0) == channel;
-    });
-    return exact_in_bytes ? "\"#" + join(channels, "", [&](float channel) { return hex_byte(byte_of(channel)); }) + '"'
-                          : "[" + join(channels, ", ", toml_real<float>) + "]";
+    const std::array channels{color.r, color.g, color.b, color.a};
+    const std::string hex = toml_hex<float>(channels);
+    return hex.empty() ? "[" + join(std::span(channels).first(color.a == 1 ? 3 : 4), ", ", toml_real<float>) + "]"
+                       : hex;
 }
 
 std::string toml_easing(const Easing& easing) {
@@ -74,7 +84,15 @@ std::string toml_easing(const Easing& easing) {
 }
 
 std::string toml_value(const Parameter& parameter, const Value& value) {
-    const std::string numbers = join(std::span(value.numbers).first(value.count), ", ", [&](double number) {
+    const std::span used = std::span(value.numbers).first(value.count);
+    // Multiples of 0.2 are bytes too, but only a colour in hex gives the other ones.
+    const bool was_hex = std::ranges::any_of(used, [](double number) { return number != std::round(number * 5) / 5; });
+    if (parameter.type == ScalarType::real && used.size() >= 3 && (was_hex || is_color(parameter))) {
+        if (std::string hex = toml_hex(used); !hex.empty()) {
+            return hex;
+        }
+    }
+    const std::string numbers = join(used, ", ", [&](double number) {
         switch (parameter.type) {
         case ScalarType::boolean: return toml_flag(number != 0);
         case ScalarType::integer: return shortest(static_cast<std::int32_t>(number));
@@ -96,6 +114,7 @@ public:
         put("easing", toml_easing(preset.easing));
         put("from", end_name(preset.from, sources.from));
         put("to", end_name(preset.to, sources.to));
+        note(check_color(preset.color));
         put_if(toml_color(preset.color) != toml_color({}), "color", toml_color(preset.color));
         const Size size = preset.capture_size;
         put_if(size != Size{}, "capture_size", "[" + shortest(size.width) + ", " + shortest(size.height) + "]");
@@ -137,9 +156,11 @@ private:
         }
     }
 
+    void note(const Status& status) { status_ = status_ ? status : status_; }
+
     template <class... Parts>
     std::string fail(const Parts&... parts) {
-        status_ = status_ ? base::make_error(ErrorCode::invalid_argument, parts...) : status_;
+        note(base::make_error(ErrorCode::invalid_argument, parts...));
         return {};
     }
 
@@ -174,6 +195,7 @@ private:
             return fail("an end is a Still, and sources does not give its file");
         }
         const auto* color = std::get_if<Color>(&end);
+        note(color != nullptr ? check_color(*color) : Status());
         return color != nullptr ? toml_color(*color)
                                 : toml_string(std::holds_alternative<Live>(end) ? "live" : "frozen");
     }
@@ -187,6 +209,7 @@ private:
             const std::string& name = setting->name;
             if (const Parameter* parameter = find_parameter(effect, name)) {
                 const bool is_last = std::ranges::count(setting, settings.end(), name, &Setting::name) == 1;
+                note(is_last ? check_range(*parameter, setting->value) : Status());
                 put_if(is_last, name.find_first_of("[.") == std::string::npos ? name : toml_string(name),
                        toml_value(*parameter, setting->value));
             } else if (!textures.contains(name)) {

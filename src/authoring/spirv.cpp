@@ -4,9 +4,11 @@
 
 #include <glslang/SPIRV/spirv.hpp>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
 
 namespace stillframe::authoring {
 namespace {
@@ -124,7 +126,67 @@ private:
     std::vector<Member> found_;
 };
 
+bool has_huge_type(std::span<const Instruction> instructions) {
+    std::map<std::uint32_t, std::uint64_t> constants;
+    std::map<std::uint32_t, std::uint64_t> parts;
+    const auto parts_of = [&](std::uint32_t type) { return std::max<std::uint64_t>(parts[type], 1); };
+    for (const Instruction code : instructions) {
+        if (op_of(code) == spv::OpConstant) {
+            constants[code[2]] = code[3];
+        } else if (op_of(code) == spv::OpTypeArray) {
+            parts[code[1]] = parts_of(code[2]) * constants[code[3]];
+        } else if (op_of(code) == spv::OpTypeStruct) {
+            for (const std::uint32_t member : code.subspan(2)) {
+                parts[code[1]] += parts_of(member);
+            }
+        }
+    }
+    return std::ranges::any_of(parts, [](const auto& type) { return type.second > max_variable_parts; });
+}
+
+struct Function {
+    /// Includes those of the callees that have left the list.
+    std::uint64_t instructions = 0;
+    std::vector<std::uint32_t> callees{};
+};
+
+/// Stops counting just past the limit. glslang has refused recursion.
+std::uint64_t inlined_size(std::map<std::uint32_t, Function>& functions, Function& function) {
+    for (const std::uint32_t callee : std::exchange(function.callees, {})) {
+        function.instructions += inlined_size(functions, functions[callee]);
+    }
+    return std::min(function.instructions, max_inlined_instructions + 1);
+}
+
+bool has_huge_function(std::span<const Instruction> instructions) {
+    std::map<std::uint32_t, Function> functions;
+    std::uint32_t current = 0;
+    std::uint32_t entry = 0;
+    for (const Instruction code : instructions) {
+        entry = op_of(code) == spv::OpEntryPoint ? code[2] : entry;
+        current = op_of(code) == spv::OpFunction ? code[2] : current;
+        ++functions[current].instructions;
+        if (op_of(code) == spv::OpFunctionCall) {
+            functions[current].callees.push_back(code[3]);
+        }
+    }
+    return inlined_size(functions, functions[entry]) > max_inlined_instructions;
+}
+
 } // namespace
+
+Status check_size(std::span<const std::uint32_t> spirv) {
+    const std::vector<Instruction> instructions = instructions_of(spirv);
+    if (has_huge_type(instructions)) {
+        return base::make_error(ErrorCode::shader, "an array or a struct may have at most ", max_variable_parts,
+                                " elements in all");
+    }
+    if (has_huge_function(instructions)) {
+        return base::make_error(ErrorCode::shader, "an effect may have at most ", max_inlined_instructions,
+                                " instructions, counting a function's once for each call");
+    }
+    return {};
+}
 
 Result<std::vector<Member>> find_members(std::span<const std::uint32_t> spirv) {
     return MemberFinder(spirv).run();

@@ -1,5 +1,6 @@
 #include "authoring/tokens.hpp"
 
+#include "authoring/words.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -60,17 +61,23 @@ std::vector<Token> tokenize(std::string_view source) {
     std::vector<Token> tokens;
     int line = 1;
     bool in_directive = false;
+    bool line_has_code = false;
     while (!source.empty()) {
         std::size_t length = 1;
-        if (white_space.find(source[0]) == std::string_view::npos) {
+        if (source.starts_with(no_break_space)) {
+            length = no_break_space.size();
+        } else if (white_space.find(source[0]) == std::string_view::npos) {
             Token token = first_token(source);
-            in_directive = in_directive || token.text == "#";
+            token.opens_directive = token.text == "#" && !line_has_code;
+            in_directive = in_directive || token.opens_directive;
+            line_has_code = line_has_code || token.kind != Token::Kind::comment;
             token.line = line;
             token.in_directive = in_directive;
             tokens.push_back(token);
             length = token.text.size();
-        } else if (in_directive && starts_with_line_end(source)) {
-            in_directive = tokens.back().text == "\\" && tokens.back().line == line;
+        } else if (starts_with_line_end(source)) {
+            in_directive = in_directive && tokens.back().text == "\\" && tokens.back().line == line;
+            line_has_code = in_directive;
         }
         for (; length > 0; --length) {
             line += starts_with_line_end(source) ? 1 : 0;

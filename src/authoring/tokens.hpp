@@ -4,6 +4,7 @@
 #include <stillframe/result.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,13 @@ struct Token {
     std::string_view text{}; ///< Points into the source. A comment includes its markers.
     int line = 0;            ///< Where it starts, from 1.
     bool in_directive = false;
+    bool opens_directive = false;
 };
+
+/// Whether nothing parts them in the source.
+inline bool touch(const Token& first, const Token& second) {
+    return std::to_address(first.text.end()) == std::to_address(second.text.begin());
+}
 
 /// Skips white space and a leading byte order mark. Lines end in LF, CRLF or CR.
 std::vector<Token> tokenize(std::string_view source);

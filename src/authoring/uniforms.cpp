@@ -20,7 +20,9 @@ std::span<const Token> take_comments(Cursor& cursor, int last_line = std::numeri
 }
 
 Token take_code(Cursor& cursor) {
-    take_comments(cursor);
+    while (cursor.peek().kind == Token::Kind::comment || cursor.peek().in_directive) {
+        cursor.take();
+    }
     return cursor.take();
 }
 
@@ -46,7 +48,11 @@ public:
 
     Result<Uniforms> run() && {
         while (!cursor_.rest().empty()) {
-            if (cursor_.peek().text != "uniform" || cursor_.peek().in_directive) {
+            if (cursor_.accept("struct")) {
+                if (const Token name = take_code(cursor_); name.kind == Token::Kind::word) {
+                    found_.structs.push_back(name.text);
+                }
+            } else if (cursor_.peek().text != "uniform" || cursor_.peek().in_directive) {
                 cursor_.take();
             } else if (const Status status = read_declaration(); !status) {
                 return status.error();
@@ -89,8 +95,9 @@ private:
             if (uniform.remarks.empty()) {
                 uniform.remarks = describe_from_above(tokens_, start);
             }
-            // Of two in the branches of an `#if`, the last gives the default, as in the format's own parser.
-            std::erase_if(list, [&](const Uniform& earlier) { return earlier.name == uniform.name; });
+            if (std::ranges::count(found_.textures, uniform.name, &Uniform::name) > 0) {
+                return refuse("the texture " + quote(uniform.name) + " is declared already");
+            }
             list.push_back(std::move(uniform));
         }
         if (is_texture) {

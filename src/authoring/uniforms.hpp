@@ -19,14 +19,16 @@ struct Uniform {
     std::string remarks{};
 };
 
-/// In the order of declaration, those that the preprocessor skips too. Everything points into the source or its tokens.
+/// In the order of declaration. Everything points into the source or its tokens.
 struct Uniforms {
     std::vector<Uniform> values{};
     std::vector<Uniform> textures{};
     std::vector<std::span<const Token>> texture_declarations{};
+    /// The names of the structs that the effect defines.
+    std::vector<std::string_view> structs{};
 };
 
-/// `file` is for messages.
+/// `tokens` are preprocessed. `file` is for messages.
 Result<Uniforms> find_uniforms(std::span<const Token> tokens, std::string_view file);
 
 } // namespace stillframe::authoring

@@ -10,6 +10,8 @@
 namespace stillframe::authoring {
 
 inline constexpr std::string_view blanks = " \t\r\n";
+/// Code that is copied from a web page has these for spaces.
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
 
 inline std::string_view trim(std::string_view text, std::string_view unwanted = blanks) {
     text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));

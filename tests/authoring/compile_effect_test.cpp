@@ -104,7 +104,18 @@ TEST(Defaults, AreReadFromEveryFormOfComment) {
         {"const int n = 2; uniform vec2 a[n]; // = vec2[](vec2(1), vec2(2, 3))", {1, 1, 2, 3}},
         {"struct S { bool b; vec2 v; }; uniform S a; // = S(true, vec2(2))", {1, 2, 2}},
         {"#define T vec2\nuniform T a; // = vec2(1, 2)", {1, 2}},
-        {"#if 1\nuniform int a;\n#else\nuniform float a;\n#endif", {0}},
+        {"#if 1\nuniform int a; // = 1\n#else\nuniform float a; // = 2\n#endif", {1}},
+        {"#define DECLARE(name) uniform float name;\nDECLARE(a) // = 7", {7}},
+        {"uniform\n#ifdef GL_ES\nlowp\n#endif\nfloat a; // = 8", {8}},
+        {"uniform float a; // = 2; PI / 2 is too much", {2}},
+        {"uniform\xC2\xA0"
+         "float a; // \xC2\xA0=\xC2\xA0"
+         "2",
+         {2}},
+        {"uniform float a; // = 2 (in pixels)", {2}},
+        {"uniform float a; // = 2 -> wide", {2}},
+        {"uniform float a; // = 2 - cross-fade time", {2}},
+        {"uniform float a; // = 2 x offset of the edge", {2}},
         {"#ifdef GL_ES\nuniform mediump float a; // = 6\n#endif", {6}},
     };
     for (const auto& [source, expected] : cases) {
@@ -117,17 +128,30 @@ TEST(Defaults, ThatDoNotFitTheTypeAreRefused) {
          {"float a; // = wide", "float a; // =", "float a; // = 1.0 / 3.0", "float a; // = 1e60", "float a; // = nan",
           "float a; // = 1.2.3", "float a; // = 0,5", "mat2 a; // = vec2(1)", "int a[3]; // = 1, 2", "int a; // = 1.5",
           "int a; // = 2147483648", "vec2 a; // = vec3(1)", "vec3 a; // = vec3(1, 2)", "vec2 a; // = vec2(1, 2",
-          "vec4 a; // = vec4(1, 2, 3, 4, 5)"}) {
+          "vec4 a; // = vec4(1, 2, 3, 4, 5)", "vec3 a; // = 1 2 3", "vec2 a; // = vec2(1, 2).yx"}) {
         EXPECT_THAT(refusal("\nuniform " + declaration + plain), StartsWith("my/%s.glsl:2: the default of 'a'"));
+    }
+}
+
+TEST(Defaults, WithArithmeticAreRefused) {
+    for (const std::string sum :
+         {"2.0 * PI",         "2.0*(1.0)",        "1.0 / size", "1.0 + x",     "1.0 - PI", "1.0 - width; a note",
+          "1.0 - sin(x)",     "1 - x / 2",        "2 * -1",     "1 - -1",      "2 PI",     "2 x 3",
+          "2 \xC3\x97 3",     "2\xCF\x80",        "1 << 4",     "2^8",         "50%",      "radians(90.0)",
+          "float(sqrt(2.0))", "float(1.0 / 3.0)", "-PI",        "true ? 1 : 2"}) {
+        EXPECT_THAT(refusal("uniform float a; // = " + sum + plain),
+                    AllOf(HasSubstr(":1: the default of 'a'"), HasSubstr("arithmetic"), HasSubstr(sum)));
     }
 }
 
 TEST(Parameters, LeaveOutWhatIsCommentedOrPreprocessedAway) {
     const Effect effect = compile(std::string("// uniform float a;\n/* uniform float b;\n*/\n#if 0\nuniform float c;\n"
-                                              "#endif\nuniform float d; // = 2") +
+                                              "#endif\n#if 0\nuniform samplerCube e; uniform sampler2D f; it's no "
+                                              "#endif\n#endif\nuniform float d; // = 2") +
                                   plain);
     EXPECT_THAT(names(effect), ElementsAre("d"));
     EXPECT_EQ(effect->parameters[0].offset, 0U);
+    EXPECT_THAT(effect->textures, IsEmpty());
 }
 
 TEST(Parameters, AreNamedForTheirPartOfAMatrixArrayOrStruct) {
@@ -167,7 +191,7 @@ TEST(Parameters, ThatCannotBeSetAreRefused) {
              {"uniform vec2 ratio;", "'ratio' : redefinition"},
              {"const float a = 1.0; uniform int a;", "'a' : redefinition"},
              {"uniform sampler2D from;", "declared already"},
-             {"#define DECLARE uniform float a;\nDECLARE", "'a' must be declared without macros"},
+             {"uniform sampler2D a, a;", "'a' is declared already"},
          }) {
         EXPECT_THAT(refusal(source + plain), AllOf(StartsWith("my/%s.glsl:"), HasSubstr(cause)));
     }
@@ -277,9 +301,73 @@ TEST(Dialect, AcceptsWhatWebGlDoes) {
              "precision mediump sampler2D; vec4 f(lowp sampler2D s) { return texture2D(s, vec2(0)); }",
              "int abs(int x) { return x < 0 ? -x : x; } const float one = abs(-1.0); int two = abs(-2);",
              "int max(int a, in int b); int max(int a, int b, int c) { return a; } int m = max(1, 2, 3);",
+             "uniform sampler2D texture1, texture1D; vec4 imageBuffer = texture2D(texture1D, vec2(0)); int dmat2x3;",
              "uint bits = uint(round(1.5));",
+             "float mix(float a, float b, bool c) { return mix(a, b, float(c)); } const float half_ = mix(0., 1., .5);",
+             "int min(int a, int b) { return a; } float a[int(min(2., 3.))]; float b = a[min(0, 1)];",
+             "float packUnorm4x8(vec4 v) { return v.x; } int findMSB(int x) { return x; }",
+             "vec4 texture /* ours */ (sampler2D s, vec2 uv) { return texture2D(s, uv); } float dFdy(float y) { return "
+             "y; }",
+             "#version 100\n#extension GL_OES_standard_derivatives : require\n#pragma optimize(on)\n#",
+             "#if __VERSION__ != 100 || !GL_FRAGMENT_PRECISION_HIGH || !GL_OES_standard_derivatives\n#error\n#endif",
+             "#define texture texture2D\nvec4 v = texture(from, vec2(0));",
          }) {
         EXPECT_NO_THROW(compile(source + plain)) << source;
+    }
+    EXPECT_NO_THROW(compile("vec4 transition(const in vec2 uv) { return uv.xyxy; }"));
+}
+
+TEST(Preprocessor, ExpandsMacrosAsCDoes) {
+    const auto code = [](const std::string& macros, const std::string& use) {
+        return compile("float a = 1., b = 2.; float f(float x) { return x; }\n" + macros +
+                       "\nvec4 transition(vec2 uv) { return vec4(" + use + "); }")
+            ->hash;
+    };
+    for (const auto& [macros, use, meant] : std::vector<std::array<std::string, 3>>{
+             {"#define N -a", "b -N", "b - -a"},
+             {"#define P (a)", "P + b", "a + b"},
+             {"#define a (a + b)\n#define b (b * a)", "a", "a + (b * a)"},
+             {"#define f(x) f(x + x)", "f(f(a))", "f(f(a + a) + f(a + a))"},
+             {"#define G(x, y) y - x\n#define H G", "H /* */ (max(a, b),\n// ,\nb)", "b - max(a, b)"},
+             {"#define CALL(g, x) g(x)\n#define TWICE(x) x * 2.", "CALL(TWICE, a)", "a * 2."},
+             {"#define a() b", "a + a()", "a + b"},
+             {"#define X a\n#define X a\n#undef X\n#define X b", "X", "b"},
+             {"#if 0\n#if 1/0\n#else\n#define a b\n#endif\n#elif 1\n#define X a\n#else\n#error\n#endif", "X", "a"}}) {
+        EXPECT_EQ(code(macros, use), code("", meant)) << macros;
+    }
+}
+
+TEST(Preprocessor, EvaluatesConditionsAsCDoes) {
+    for (const std::string truth :
+         {"1 + 2 * 3 == 7", "8 - 2 - 1 == 5", "-7 / 2 == -3 && 7 % 4 == 3", "1 << 4 >> 1 == 010",
+          "(0xF & ~1 | 32 ^ 2) == 46", "2 <= 2 && 2 >= 2 && 1 < 2 && 2 > 1 && 1 != 2", "1 || 1 / 0", "!(0 && 1 / 0)",
+          "defined GL_ES && !defined(ABSENT) && !ABSENT", "0 && 0 || +1"}) {
+        EXPECT_THAT(refusal("#if !(" + truth + ")\n#elif " + truth + "\n#error yes\n#endif"),
+                    HasSubstr(":3: #error 'yes'"));
+    }
+}
+
+TEST(Preprocessor, GivesTheLineAndCauseOfAFault) {
+    for (const auto& [source, cause] :
+         std::vector<std::pair<std::string, std::string>>{{"#if 1", "no '#endif'"},
+                                                          {"#endif", "no '#if'"},
+                                                          {"#if 1\n#else\n#elif 1", "no '#if'"},
+                                                          {"#if 1 / 0", "divide by zero"},
+                                                          {"#if 1.5", "integers"},
+                                                          {"#if (1", "integers"},
+                                                          {"#ifdef", "name of a macro"},
+                                                          {"#define A 1\n#define A 2", "'A' is defined already"},
+                                                          {"#define A(x, x)", "distinct names"},
+                                                          {"#define A(x) x ## x", "'##'"},
+                                                          {"#define A(x) x\nA(1, 2)", "takes 1 arguments, not 2"},
+                                                          {"#define A(x) x\nA((1)", "do not end"},
+                                                          {"#define A nothing\nfloat a = A;", "'nothing' : undeclared"},
+                                                          {"#define A\nA #define B", "first on its line"},
+                                                          {"#defin A", "no directive 'defin'"},
+                                                          {"#version 330", "remove the '#version' line"},
+                                                          {"void main() {}", "not 'main'"}}) {
+        const std::string line = std::to_string(2 + std::ranges::count(source, '\n'));
+        EXPECT_THAT(refusal("\n" + source + plain), AllOf(StartsWith("my/%s.glsl:" + line + ": "), HasSubstr(cause)));
     }
 }
 
@@ -325,6 +413,7 @@ TEST(Errors, NameTheFileAndTheLineInIt) {
 
 TEST(Errors, SayWhatIsMissing) {
     EXPECT_EQ(refusal(""), "my/%s.glsl: the effect must define 'vec4 transition(vec2 uv)'");
+    EXPECT_EQ(refusal("vec3 transition(vec2 uv) { return uv.xyx; }"), refusal(""));
     EXPECT_EQ(refusal("vec4 f(); vec4 transition(vec2 uv) { return f(); }"),
               "my/%s.glsl: the function 'f' has no body");
     EXPECT_EQ(refusal(plain + std::string("/*/")), "my/%s.glsl:3: the comment does not end");
@@ -341,6 +430,49 @@ TEST(Limits, AreStatedAndKept) {
     };
     EXPECT_NO_THROW(compile(sum(400)));
     EXPECT_THAT(refusal(sum(100000)), HasSubstr("a statement may have at most"));
+
+    const std::string zeros = repeat(2000, [](auto&) { return "0., "; }) + "0.";
+    EXPECT_NO_THROW(compile("const float a[] = float[](" + zeros + "); const float b[] = {" + zeros + "};" + plain));
+    for (const std::string& sequence : {"return " + zeros, "return (" + zeros + ")", "return abs((" + zeros + "))"}) {
+        EXPECT_THAT(refusal("float f() { " + sequence + "; }" + plain), HasSubstr("a statement may have at most"));
+    }
+}
+
+TEST(Limits, HoldForWhatMacrosExpandTo) {
+    const auto doubling = [](std::size_t levels, const std::string& leaf) {
+        return "#define M0 " + leaf + "\n" + repeat(levels, [](const std::string& n) {
+                   return "#define M" + std::to_string(std::stoi(n) + 1) + " M" + n + " M" + n + "\n";
+               });
+    };
+    const auto nested = [](std::size_t levels) {
+        return repeat(levels, [](auto&) { return "F("; }) + ";" + std::string(levels, ')');
+    };
+    EXPECT_NO_THROW(compile(doubling(8, "x += 1.;") + "void f(float x) { M8 }" + plain));
+    EXPECT_THAT(refusal(doubling(12, "+ 1.") + "float a = M12;"), HasSubstr(":14: a statement may have at most"));
+    for (const std::string& source : {doubling(60, "+ 1.") + "float a = M60;", doubling(60, "") + "M60",
+                                      doubling(60, "+ 1") + "#if M60", "#define F(x) x x\n" + nested(60)}) {
+        EXPECT_THAT(refusal(source), HasSubstr("macros may expand to at most 262144 bytes"));
+    }
+    EXPECT_THAT(refusal("#define F(x) x\n" + nested(100)), HasSubstr("at most 64 deep"));
+    EXPECT_THAT(refusal("#if " + std::string(100000, '(')), HasSubstr("the condition"));
+}
+
+TEST(Limits, HoldForTypesAndCallsThatDouble) {
+    const auto next = [](const std::string& n) { return std::to_string(std::stoi(n) + 1); };
+    const auto nest = [&](const std::string& n) { return "struct S" + next(n) + " { S" + n + " a, b; };"; };
+    EXPECT_NO_THROW(compile("struct S0 { int a; };" + repeat(4, nest) + plain));
+    EXPECT_THAT(refusal("struct S0 { int a; };" + repeat(60, nest) + plain), HasSubstr("at most 65536 members"));
+    EXPECT_THAT(refusal("vec2 a[1 << 28];" + std::string(plain)), HasSubstr("at most 65536 elements"));
+
+    const auto calls = [&](std::size_t levels) {
+        return "void f0() {}" +
+               repeat(levels,
+                      [&](const std::string& n) { return "void f" + next(n) + "() { f" + n + "(); f" + n + "(); }"; }) +
+               "vec4 transition(vec2 uv) { f" + std::to_string(levels) + "(); return vec4(1); }";
+    };
+    EXPECT_NO_THROW(compile(calls(8)));
+    EXPECT_THAT(refusal(calls(100)), HasSubstr("at most 1000000 instructions"));
+    EXPECT_THAT(refusal(calls(1000)), HasSubstr("at most 1000 functions"));
 }
 
 std::string read_shader(const std::string& name) {

@@ -235,6 +235,15 @@ TEST(Mistakes, GetTheirFileLineAndCause) {
              {"from = 'froze'", "did you mean 'frozen'?"},
              {"to = '#12345'", "a colour is"},
              {"to = [255, 128, 0]", "from 0 to 1"},
+             {"to = [255.0, 128.0, 0.0]", "from 0 to 1"},
+             {"color = [1, 1, 1, 2.0]", "from 0 to 1"},
+             {"effect = 'tv_off'\nparameters.phosphor = [255, 128, 0]", "takes 0 to 1, not 255,128,0; write a colour"},
+             {"effect = 'shatter'\nparameters.cracks = 28", "'cracks' takes 12 to 27, not 28"},
+             {"effect = 'iris'\nparameters.origin = '960, 540'", "'origin' takes 0 to 1"},
+             {"effect = 'tiles'\nparameters.count = 0", "'count' takes 1 or more"},
+             {"effect = 'iris'\nsoftness = 1", "'softness' is a parameter of iris; move it under [parameters]"},
+             {"[[steps]]\npreset.effect = 'iris'\norigin = 1", "move it under [steps.parameters]"},
+             {"effect = 'iris'\n[parameters]\nduration = 1", "move it above [parameters]"},
              {"to = [1e60, 0, 0]", "32 bits"},
              {R"(to = "art\new.png")", "write / between folders"},
              {"from = 'live'\ncapture_on_start = true", "neither end"},
@@ -327,11 +336,42 @@ TEST_F(PresetFiles, GiveTheLineOfAFaultInTheirShader) {
     EXPECT_EQ(error.code(), ErrorCode::shader);
 }
 
+TEST_F(PresetFiles, AreToldFromShaders) {
+    EXPECT_THAT(load_preset(shader).error().message(), HasSubstr("every.glsl: it is a shader, but a preset"));
+    EXPECT_THAT(load_effect(write("p.TOML", "duration = 1")).error().message(), HasSubstr("it is a preset file"));
+}
+
+TEST(Ranges, ComeFromTheEndOfADescriptionUnlessTheDefaultContradictsThem) {
+    const auto range = [](const char* name, const char* description, double usual = 0) {
+        const Range found =
+            range_of({.name = name, .components = 3, .default_value = {usual}, .description = description});
+        return std::pair(found.lowest, found.highest);
+    };
+    const auto endless = std::pair(Range().lowest, Range().highest);
+    EXPECT_EQ(range("a", "in degrees, -45 to 4.5e1."), std::pair(-45.0, 45.0));
+    EXPECT_EQ(range("a", "0 or more"), std::pair(0.0, endless.second));
+    EXPECT_EQ(range("bgColor", ""), std::pair(0.0, 1.0));
+    EXPECT_EQ(range("a", "its colour, 0 to 8"), std::pair(0.0, 8.0));
+    EXPECT_EQ(range("color", "", 255), endless);
+    EXPECT_EQ(range("a", "try 0 to 1"), endless);
+    EXPECT_EQ(range("a", "slow, 0 to 1 is best"), endless);
+}
+
+TEST(Ranges, ThatBuiltInEffectsStateAreAllEnforced) {
+    for (const CompiledEffect& effect : effects::all()) {
+        for (const Parameter& parameter : effect.parameters) {
+            const bool states_number = parameter.description.find_first_of("0123456789") != std::string_view::npos;
+            EXPECT_EQ(std::isfinite(range_of(parameter).lowest), states_number || is_color(parameter))
+                << effect.name << ' ' << parameter.name;
+        }
+    }
+}
+
 TEST_F(PresetFiles, SetMatricesArraysAndStructsByTheirParts) {
     EXPECT_THAT(shown("effect = 'shaders/every.glsl'\n[parameters]\nturn = [[0, 1], [-1, 0]]\nshade = '#ff0000'\n"
-                      "lights = [{ on = true }, { Tint = 'vec3(2)' }]",
+                      "lights = [{ on = true }, { Tint = 'vec3(1)' }]",
                       folder / "p.toml"),
-                testing::EndsWith(" turn[0]=0;1; turn[1]=-1;0; shade=1;0;0;1; lights[0].on=1; lights[1].tint=2;"));
+                testing::EndsWith(" turn[0]=0;1; turn[1]=-1;0; shade=1;0;0;1; lights[0].on=1; lights[1].tint=1;"));
 }
 
 TEST_F(PresetFiles, NeedTheHostOnlyForPictures) {
@@ -350,6 +390,8 @@ TEST_F(PresetFiles, AreNotWrittenIfTheyCouldNotBeReadBack) {
     EXPECT_THAT(failure({.preset = {.effect = require(load_effect(shader))}}), HasSubstr("'every' is not built in"));
     EXPECT_THAT(failure({.preset = {.seconds = -1}}), HasSubstr("seconds"));
     EXPECT_THAT(failure({.preset = {.sound = {"caf\xE9"}}}), HasSubstr("utf-8"));
+    EXPECT_THAT(failure({.preset = {.color = {255, 0, 0}}}), HasSubstr("from 0 to 1"));
+    EXPECT_THAT(failure({.preset = {.effect = effects::iris(), .settings = {{"origin", 2}}}}), HasSubstr("0 to 1"));
     EXPECT_THAT(failure({.sources = {.to = "a\\b.png"}}), HasSubstr("backslash"));
     EXPECT_THAT(failure({.sources = {.textures = {{"mask", "a.png"}}}}), HasSubstr("no texture 'mask'"));
 }
@@ -361,6 +403,8 @@ TEST(Saving, WritesWhatAPersonWould) {
     EXPECT_EQ(require(to_toml({preset, {.to = "game/art/a.png"}}, "game/presets/p.toml")),
               "version = 1\neffect = \"iris\"\nduration = 0.8\neasing = \"linear\"\nfrom = \"frozen\"\n"
               "to = \"../art/a.png\"\ncolor = [0.1, 0.0, 0.0]\n\n[parameters]\norigin = [0.1, 0.7]\nsoftness = 0.3\n");
+    const std::string colored = "effect = 'tv_off'\nparameters.phosphor = '#9fd8ff'";
+    EXPECT_THAT(require(to_toml(require(parse_preset(colored)))), HasSubstr("phosphor = \"#9fd8ff\"\n"));
 }
 
 TEST(Samples, LoadAndEveryTruncationOfThemIsHandled) {
@@ -399,8 +443,10 @@ double any_magnitude() {
 
 Color any_color() {
     const bool in_bytes = any_flag();
-    const auto channel = [&] { return static_cast<float>(in_bytes ? any_below(256) / 255.0 : any_magnitude()); };
-    return {channel(), channel(), channel(), any_flag() ? 1 : channel()};
+    const auto channel = [&] {
+        return static_cast<float>(in_bytes ? any_below(256) / 255.0 : std::fmod(any_magnitude(), 10));
+    };
+    return {channel(), channel(), channel(), std::min(channel(), 1.0F)};
 }
 
 Easing any_easing() {
@@ -424,6 +470,7 @@ void any_settings(const CompiledEffect& effect, const fs::path& folder, std::vec
             number = parameter.type == ScalarType::real      ? any_magnitude() - any_below(2)
                      : parameter.type == ScalarType::integer ? any_below(INT32_MAX) - 1000000000
                                                              : any_below(2);
+            number = std::clamp(number, range_of(parameter).lowest, range_of(parameter).highest);
         }
         if (any_flag()) {
             settings.insert(any_flag() ? settings.begin() : settings.end(), {std::string(parameter.name), value});

@@ -53,6 +53,7 @@ TEST_F(Authoring, APresetGivesItsDurationAndEasingButAtIsNeverEased) {
     EXPECT_THAT(levels({"--preset", "p.toml", "--fps", "12"}), ElementsAre(0, 8, 32, 72, 128, 200));
     EXPECT_THAT(levels({"--preset", "p.toml", "--fps", "1", "--duration", "3"}), ElementsAre(0, 50, 200));
     EXPECT_THAT(levels({"--preset", "p.toml", "--at", "0.5"}), ElementsAre(100));
+    EXPECT_THAT(levels({"--preset", "p.toml", "--fps", "2"}), ElementsAre(0));
     write_file("p.toml", "easing = [[0, 0], [0.25, -1], [0.75, 2], [1, 1]]");
     EXPECT_THAT(levels({"--preset", "p.toml", "--fps", "5"}), ElementsAre(0, 0, 100, 200, 200));
 }
@@ -110,6 +111,43 @@ TEST_F(Authoring, ArraysAndStructsStartAtZeroEachTimeTheyAreDeclared) {
     EXPECT_EQ(draw(shader).at(0, 0), (Rgba{30, 60, 180, 255}));
 }
 
+TEST_F(Authoring, AnEffectsOwnOverloadsAreCalledBesideTheBuiltInOnes) {
+    const std::string shader = R"(
+        float mix(float a, float b, bool first) { return mix(b, a, float(first)); }
+        int max(int a, int b) { return a + b; }
+        vec4 transition(const vec2 uv) { return vec4(mix(10.0, 20.0, true), max(1, 2), max(1.0, 2.0), 255) / 255.0; })";
+    EXPECT_EQ(draw(shader).at(0, 0), (Rgba{10, 3, 2, 255}));
+}
+
+TEST_F(Authoring, TheLaterTextureFunctionsReadAnEffectsOwnTextures) {
+    const Picture mask = opaque(pattern(size));
+    write_png("mask.png", mask);
+    const std::string shader = R"(
+        uniform sampler2D mask;
+        vec4 transition(vec2 uv) {
+            return vec4(texture(mask, uv).r, textureLod(mask, uv, 2.0).g, texelFetch(mask, ivec2(gl_FragCoord), 0).ba);
+        })";
+    EXPECT_TRUE(same_picture(draw(shader, {"--param", "mask=mask.png"}), mask));
+}
+
+TEST_F(Authoring, APatternThatCannotBeNumberedIsBadUsage) {
+    for (const std::string name : {"my/f_%3d.png", "my/%d_%d.png", "my/f_%03i.png"}) {
+        EXPECT_TRUE(failed(run({"render", "from.png", "to.png", "--effect", "fade", "-o", name}), 2, {name, "%03d"}));
+    }
+    EXPECT_THAT(files_in("my"), ElementsAre());
+}
+
+TEST_F(Authoring, NumberedPicturesOfALongerRunAreMentionedAndKept) {
+    const Words command{"render", "from.png", "to.png", "--effect", "fade", "--at", "0,1", "-o", "my/%d.png"};
+    EXPECT_EQ(run(command).err, "");
+    write_file("my/2.png", "old");
+    write_file("my/3.png", "old");
+    const Exit exit = run(command);
+    EXPECT_TRUE(succeeded(exit));
+    EXPECT_THAT(exit.err, testing::HasSubstr("ends at 'my/1.png'; older pictures go on to 'my/3.png'"));
+    EXPECT_EQ(read_file("my/2.png") + read_file("my/3.png"), "oldold");
+}
+
 TEST_F(Authoring, FaultyFilesFailAndFaultyOptionsAreBadUsage) {
     write_file("bad.glsl", "\nnonsense");
     write_file("bad.toml", "\neffect = 'shater'");
@@ -120,6 +158,9 @@ TEST_F(Authoring, FaultyFilesFailAndFaultyOptionsAreBadUsage) {
     EXPECT_TRUE(failed(render({"--effect", "masked.glsl", "--param", "mask=none.png"}), 1, {"none.png"}));
     EXPECT_TRUE(failed(render({"--effect", "masked.glsl", "--param", "mask="}), 2, {"picture file"}));
     EXPECT_TRUE(failed(render({"--effect", "fade", "--preset", "bad.toml"}), 2, {"--preset"}));
+    EXPECT_TRUE(failed(render({"--effect", "bad.toml"}), 2, {"give it to --preset"}));
+    EXPECT_TRUE(failed(render({"--preset", "bad.glsl"}), 2, {"give it to --effect"}));
+    EXPECT_TRUE(failed(render({"--effect", "shatter", "--param", "force=9"}), 2, {"'force' takes 0 to 2"}));
     EXPECT_TRUE(failed(render({}), 2, {"--effect or --preset"}));
 }
 
@@ -138,7 +179,7 @@ TEST_F(Authoring, CheckJudgesEveryFileWithoutAGpu) {
     write_file("c.toml", "[[steps]]\nfrom = 'none.png'");
     write_file("d.toml", "from = 'pipe.png'");
     EXPECT_TRUE(failed(run({"check", "a.GLSL", "b.toml", "my/p.toml", "c.toml", "d.toml", "my"}, without_gpu), 1,
-                       {"a.GLSL:3: ", "b.toml:1: ", "my/p.toml: ok", "c.toml: cannot load 'none.png'",
+                       {"a.GLSL:3: ", "b.toml:1: ", "my/p.toml: ok", "c.toml:2: cannot load 'none.png'",
                         "'pipe.png': it is not a regular file", "my: it is a folder", "5 of 6"}));
     EXPECT_TRUE(failed(run({"check"}), 2, {"FILE"}));
 }

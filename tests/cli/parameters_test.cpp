@@ -39,9 +39,10 @@ TEST(Parameters, TakeNumbersFlagsVectorsAndColours) {
 }
 
 TEST(Parameters, RefuseWhatTheirTypeCannotHold) {
-    for (const char* assignment : {"amount=", "amount=1,2", "amount=1e39", "amount=0.5x", "amount=#fff", "count=0.5",
-                                   "count=3e9", "mirror=2", "mirror=maybe", "tint=1,2", "tint=vec2(1,2,3)",
-                                   "tint=#ff88001", "tint=#gg8800", "tint=#ff880033", "tint=vec3(1,2,3", "tint=()"}) {
+    for (const char* assignment :
+         {"amount=", "amount=1,2", "amount=1e39", "amount=0.5x", "amount=#fff", "count=0.5", "count=3e9", "mirror=2",
+          "mirror=maybe", "tint=1,2", "tint=vec2(1,2,3)", "tint=#ff88001", "tint=#gg8800", "tint=#ff880033",
+          "tint=vec3(1,2,3", "tint=()", "tint=255,136,0"}) {
         EXPECT_THROW(parsed(assignment), cli::UsageError) << assignment;
     }
 }

@@ -4,6 +4,7 @@
 #include "common/failure.hpp"
 #include "effect_arguments.hpp"
 
+#include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
 #include <stillframe/recorder.hpp>
 
@@ -11,7 +12,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <filesystem>
 
 namespace cli {
 namespace {
@@ -23,6 +26,18 @@ constexpr double lowest_fps = 0.01;
 constexpr double highest_fps = 1000;
 constexpr double most_seconds = 86400;
 constexpr double most_frames = 1'000'000;
+
+/// Whether it has a number in printf's notation, as `f_%3d.png` has and `100% done.png` has not.
+bool resembles_pattern(const std::string& name) {
+    for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
+        const std::size_t type = name.find_first_not_of("-+.0123456789", at + 1);
+        if (type != std::string::npos && name.find_first_of("diu", type) == type &&
+            std::isalpha(static_cast<unsigned char>(name[type + 1])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 OutputKind kind_of(const std::string& out) {
     if (out == "-") {
@@ -38,7 +53,11 @@ OutputKind kind_of(const std::string& out) {
         throw UsageError(
             fmt::format("-o takes - or a name that ends in .png, .jpg, .exr, .mp4, .webm or .gif, not '{}'", out));
     }
-    return stillframe::sequence_path(out, 0) ? OutputKind::sequence : OutputKind::picture;
+    const stillframe::Result<std::string> first = stillframe::sequence_path(out, 0);
+    if (!first && resembles_pattern(std::filesystem::path(out).filename())) {
+        throw UsageError(first.error().message());
+    }
+    return first ? OutputKind::sequence : OutputKind::picture;
 }
 
 stillframe::Fit parse_fit(std::string_view text) {
@@ -76,6 +95,12 @@ std::vector<float> timed_progress(const stillframe::Easing& easing, double secon
 }
 
 stillframe::PresetFile make_look(const RenderArguments& arguments) {
+    if (arguments.preset && stillframe::is_shader_name(*arguments.preset)) {
+        throw UsageError(fmt::format("'{}' is a shader; give it to --effect", *arguments.preset));
+    }
+    if (arguments.effect && stillframe::is_preset_name(*arguments.effect)) {
+        throw UsageError(fmt::format("'{}' is a preset file; give it to --preset", *arguments.effect));
+    }
     stillframe::PresetFile look;
     if (arguments.preset) {
         look = host::require(stillframe::read_preset_file(*arguments.preset));
@@ -123,6 +148,24 @@ Plan make_plan(const RenderArguments& arguments) {
                                      plan.out, plan.progress.size()));
     }
     return plan;
+}
+
+void mention_older_pictures(const Plan& plan) {
+    if (plan.kind != OutputKind::sequence) {
+        return;
+    }
+    const auto name = [&](std::size_t index) { return host::require(stillframe::sequence_path(plan.out, index)); };
+    const std::size_t first = plan.progress.size();
+    std::size_t end = first;
+    for (std::error_code absent; std::filesystem::exists(name(end), absent);) {
+        ++end;
+    }
+    if (end > first) {
+        fmt::print(
+            stderr,
+            "stillframe: warning: this run ends at '{}'; older pictures go on to '{}', and were left as they are\n",
+            name(first - 1), name(end - 1));
+    }
 }
 
 } // namespace cli

@@ -24,4 +24,7 @@ struct Plan {
 /// Throws a UsageError for arguments that make no sense, and another error for a faulty preset or shader.
 Plan make_plan(const RenderArguments& arguments);
 
+/// Warns if numbered pictures go on past those of the plan, since a program that reads the pattern would take them too.
+void mention_older_pictures(const Plan& plan);
+
 } // namespace cli

@@ -108,6 +108,7 @@ void render(const RenderArguments& arguments, const host::DeviceOptions& device_
     }
     const auto sink = open_sink(plan, inputs.from.has_alpha() || inputs.to.has_alpha());
     draw_frames(device, plan, size, inputs, *sink);
+    mention_older_pictures(plan);
 }
 
 } // namespace cli

@@ -1,14 +1,14 @@
 // What the editor's buttons and keys do. editor_panels.cpp lays them out.
 #include "editor.hpp"
 
+#include <stillframe/authoring.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 namespace view {
 namespace {
-
-constexpr std::array shader_extensions{".glsl", ".frag", ".fs"};
 
 /// Adds the extension, unless the name has it.
 Path named(Path path, const char* extension) {
@@ -28,9 +28,9 @@ void lay_out_gif_options(GifOptions& options) {
 
 void Editor::open(const Path& path) {
     require_file(path);
-    if (extension_of(path) == ".toml") {
+    if (stillframe::is_preset_name(path)) {
         confirm_discarding([this, path] { document_.open_preset(path); });
-    } else if (std::ranges::count(shader_extensions, extension_of(path)) > 0) {
+    } else if (stillframe::is_shader_name(path)) {
         document_.open_shader(path);
     } else {
         throw std::runtime_error(fmt::format("'{}' is neither a .glsl shader nor a .toml preset", path.string()));
@@ -121,7 +121,7 @@ void Editor::drop(const Drop& dropped) {
 }
 
 void Editor::ask_to_open() {
-    std::vector<std::string> extensions(shader_extensions.begin(), shader_extensions.end());
+    std::vector<std::string> extensions(stillframe::shader_extensions.begin(), stillframe::shader_extensions.end());
     extensions.emplace_back(".toml");
     const Path& preset = document_.preset_path();
     dialog_.ask(PathQuestion{.title = "Open a shader or a preset",

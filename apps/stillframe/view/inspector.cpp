@@ -21,15 +21,6 @@ constexpr std::array picture_extensions{".png", ".jpg", ".jpeg", ".webp", ".bmp"
 constexpr ImGuiColorEditFlags color_flags = ImGuiColorEditFlags_DisplayHex | ImGuiColorEditFlags_AlphaBar |
                                             ImGuiColorEditFlags_AlphaPreviewHalf | ImGuiColorEditFlags_NoOptions;
 
-/// GLSL has no type for colours, so the name or the comment has to tell.
-bool is_color(const Parameter& parameter) {
-    const auto is_part = [&](const char* word) {
-        return has_part(parameter.name, word) || has_part(parameter.description, word);
-    };
-    return parameter.type == ScalarType::real && parameter.components >= 3 &&
-           std::ranges::any_of(std::array{"color", "colour", "tint", "rgb", "background", "glow"}, is_part);
-}
-
 bool edit_color(stillframe::Color& color, ImGuiColorEditFlags flags = 0) {
     std::array channels{color.r, color.g, color.b, color.a};
     const bool changed = ImGui::ColorEdit4("##color", channels.data(), color_flags | flags);
@@ -91,10 +82,10 @@ bool edit_numbers(const Parameter& parameter, Numbers& numbers) {
     if (parameter.type == ScalarType::boolean) {
         return edit_flags(used);
     }
-    if (is_color(parameter)) {
+    if (stillframe::is_color(parameter)) {
         return edit_color(numbers, parameter.components == 4);
     }
-    // A shader declares no range, so the default sets the pace.
+    // A range may be absent or endless, so the default sets the pace.
     const double largest =
         std::abs(std::ranges::max(parameter.default_value, {}, [](double x) { return std::abs(x); }));
     const double scale = largest > 0 ? largest : 0.5;
@@ -126,6 +117,10 @@ void edit_parameter(stillframe::Preset& preset, const Parameter& parameter) {
     value.numbers = value_of(preset, parameter);
     value.count = parameter.components;
     if (edit_numbers(parameter, value.numbers)) {
+        const stillframe::Range range = stillframe::range_of(parameter);
+        for (double& number : value.numbers) {
+            number = std::clamp(number, range.lowest, range.highest);
+        }
         set_parameter(preset, name, value);
     }
     hint(std::string(parameter.description));
