@@ -10,12 +10,12 @@
 #include "lib/sheet.glsl"
 #include "lib/turns.glsl"
 
-uniform int count;       // = 5; how many tiles fit across the picture's shorter side
+uniform int count;       // = 5; how many tiles fit across the picture's shorter side, 1 or more
 uniform float angle;     // = 335.0; where the wave heads, in degrees anticlockwise from the right
 uniform float stagger;   // = 0.6; the share of the run over which they start, 0 to 0.95
-uniform float scatter;   // = 0.03; from 0 for an even wave to 1 for a random order
+uniform float scatter;   // = 0.03; how far the order strays from an even wave toward chance, 0 to 1
 uniform float shine;     // = 1.0; the strength of glints and edge light, 0 to 4
-uniform vec4 background; // = vec4(0.02, 0.02, 0.03, 1.0); the colour behind the tiles
+uniform vec4 background; // = vec4(0.02, 0.02, 0.05, 0.55); the colour that veils the pictures behind the tiles
 uniform int seed;        // = 0; picks the pattern
 
 const float THICKNESS = 0.07;
@@ -34,6 +34,7 @@ struct Board {
 };
 
 struct Hit {
+    float time; // The tile's own.
     float height;
     float coverage;
     float face;   // The share of the coverage that is not the tile's side.
@@ -48,6 +49,7 @@ Hit hitTile(Board board, vec2 cell) {
     hit.center = cell + 0.5 - 0.5 * board.size;
     float order = mix(0.5 + dot(hit.center, board.wave), cellRandom(cell, seed), clamp(scatter, 0.0, 1.0));
     float time = staggered(order, board.stagger);
+    hit.time = time;
     float airborne = 4.0 * time * (1.0 - time);
     vec2 turn = doubled(smallTurn(0.5 * PI * (mix(time, ramp(time), 0.7) - 0.5)));
     // The trailing edge rises, and comes down ahead.
@@ -84,11 +86,12 @@ Hit hitTile(Board board, vec2 cell) {
     return hit;
 }
 
-vec4 drawOver(vec4 behind, Board board, Hit hit, bool swapped) {
+vec2 uvOf(Board board, Hit hit, bool swapped) {
     vec2 uv = (hit.center + hit.onFace) / board.size + 0.5;
-    uv = swapped ? uv.yx : uv;
-    vec4 color = mix(getFromColor(uv), getToColor(uv), hit.turned);
+    return swapped ? uv.yx : uv;
+}
 
+vec4 drawOver(vec4 behind, Board board, Hit hit, vec4 color, bool glossy) {
     float tilt = hit.normal.x;
     float lean = min(4.0 * abs(tilt), 1.0);
     // Light falls off toward the edge that dips into the board.
@@ -96,10 +99,12 @@ vec4 drawOver(vec4 behind, Board board, Hit hit, bool swapped) {
     float mirrored = 1.6 * tilt * sign(board.lamp.x) + 0.8 * dot(hit.onFace, board.lamp);
     vec2 bevel = clamp(abs(hit.onFace) * 40.0 - 19.0, 0.0, 1.0) * sign(hit.onFace);
     float gloss = 0.25 * bump(3.5 * (abs(mirrored) - 0.8)) + 0.02 + 0.35 * abs(dot(bevel, board.lamp));
-    color.rgb = glazed(color.rgb, vec3(0.92, 0.96, 1.0) * (clamp(shine, 0.0, 4.0) * lean * gloss));
+    if (glossy) {
+        color.rgb = glazed(color.rgb, vec3(0.92, 0.96, 1.0) * (clamp(shine, 0.0, 4.0) * lean * gloss));
+    }
 
     float sideLight = lean * (0.12 - 0.1 * sign(tilt) * board.lamp.x + 0.2 * bump(2.0 * hit.onFace.y - tilt));
-    vec4 side = vec4(0.55 * color.rgb + sideLight, color.a);
+    vec4 side = vec4((1.0 - 0.45 * lean) * color.rgb + sideLight, color.a);
     return behind + (hit.coverage * (side - behind) + min(hit.face, hit.coverage) * (color - side));
 }
 
@@ -119,11 +124,14 @@ vec4 transition(vec2 uv) {
     board.slope = board.point * (-1.0 / (EYE_DISTANCE * max(max(size.x, size.y), 3.0)));
     board.pixel = (swapped ? _pixel.yx : _pixel) * board.size;
 
-    vec2 firstCell = floor(board.point + board.slope * (0.8 * LIFT) + 0.5 * board.size - 0.5);
+    vec2 place = board.point + board.slope * (0.8 * LIFT) + 0.5 * board.size - 0.5;
+    vec2 firstCell = floor(place);
     Hit nearest = hitTile(board, firstCell);
-    Hit next = Hit(-9.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec2(0.0), 0.0);
+    Hit next = Hit(0.0, -9.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec2(0.0), 0.0);
+    vec4 times = vec4(nearest.time);
     [[unroll]] for (int corner = 1; corner < 4; ++corner) {
         Hit hit = hitTile(board, firstCell + vec2(corner & 1, corner >> 1));
+        times[corner] = hit.time;
         if (hit.height > nearest.height) {
             next = nearest;
             nearest = hit;
@@ -131,5 +139,14 @@ vec4 transition(vec2 uv) {
             next = hit;
         }
     }
-    return drawOver(drawOver(background, board, next, swapped), board, nearest, swapped);
+
+    // The floor shares its samples with the farther tile, since they show together only along that tile's edge.
+    vec2 sides = mix(times.xy, times.zw, place.y - firstCell.y);
+    float time = mix(sides.x, sides.y, place.x - firstCell.x);
+    bool seesTwo = next.coverage > 0.0;
+    vec4 farther = reveal(seesTwo ? uvOf(board, next, swapped) : uv, seesTwo ? next.turned : ramp(2.0 * time - 0.5));
+    float veil = clamp(background.a, 0.0, 1.0) * min(6.0 * time * (1.0 - time), 1.0);
+    // The farther tile shows for one pixel beside the nearer, where gloss would not be seen.
+    vec4 color = drawOver(mix(farther, vec4(background.rgb, 1.0), veil), board, next, farther, false);
+    return drawOver(color, board, nearest, reveal(uvOf(board, nearest, swapped), nearest.turned), true);
 }

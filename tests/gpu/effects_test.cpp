@@ -305,7 +305,16 @@ TEST_F(Effects, PlainWipesTravelEvenlyToTheFarthestCornerFromAnyOriginAndAngle) 
 
 TEST_F(Effects, CornerWipeGrowsARectangleFromTheNearestCorner) {
     const Picture mask = draw_mask(effects::corner_wipe(), 0.4F, landscape, {{"origin", {0.8, 0.1}}, {"roundness", 0}});
-    EXPECT_TRUE(shows_shape(mask, [](double x, double y) { return std::max(96 - x, y - 36); }));
+    EXPECT_TRUE(shows_shape(mask, [](double x, double y) { return std::max(0.42 * 160 - x, y - 0.58 * 90); }));
+}
+
+TEST_F(Effects, WipesAlongBothAxesStillUncoverEvenly) {
+    for (const Effect& effect : {effects::corner_wipe(), effects::cross_wipe()}) {
+        for (const float progress : {0.25F, 0.5F, 0.75F}) {
+            const Picture mask = draw_mask(effect, progress, landscape);
+            EXPECT_NEAR(changed(mask, test::solid(landscape, test::black)), progress, 0.12) << effect->name;
+        }
+    }
 }
 
 TEST_F(Effects, RadialWipeTurnsLikeAClockAndFansFromABorder) {
@@ -474,6 +483,19 @@ TEST_F(Effects, MayReadTheirEndsAsSamplersAndTheirPixelFromTheBottomLeft) {
     const Rect bottom{0, 60, 160, 30};
     EXPECT_TRUE(same_picture(test::cropped(drawn.between[0], top), test::cropped(drawn.last, top), 1));
     EXPECT_TRUE(same_picture(test::cropped(drawn.between[0], bottom), test::cropped(drawn.first, bottom), 1));
+}
+
+TEST_F(Effects, TakeDerivativesRightAndUpWhicheverWayTheRowsRun) {
+    const Effect slopes = host::require(compile_effect("slopes", R"(
+        #extension GL_OES_standard_derivatives : enable
+        vec4 transition(vec2 uv) { return vec4(dFdx(uv.x) * 160.0, dFdy(uv).y * 90.0, dFdy(gl_FragCoord.y), 5) * 0.2; })"));
+    for (const Origin origin : {Origin::top_left, Origin::bottom_left}) {
+        test::Image target = studio->image_of(test::solid(landscape, white));
+        target.origin = origin;
+        const Blend blend{.effect = slopes, .progress = 0.5F, .from = Color{}, .to = Color{}};
+        studio->frame([&](Work& work) { host::require(work.draw(blend, target)); });
+        EXPECT_TRUE(same_picture(studio->download(target), test::solid(landscape, {51, 51, 51, 255})));
+    }
 }
 
 TEST_F(Effects, MayAskTheSizesOfTheirTexturesAndStillUseThatName) {

@@ -225,10 +225,10 @@ TEST_F(Showpieces, TvOffBecomesALineAndThenADotAtItsOrigin) {
     };
     const std::vector<Setting> settings{{"origin", {0.25, 0.75}}};
     const Rect all{0, 0, 320, 180};
-    const Picture line = draw("tv_off", 0.43F, settings);
+    const Picture line = draw("tv_off", 0.55F, settings);
     EXPECT_GT(lit(line, {0, 45, 320, 1}), 300);
     EXPECT_EQ(lit(line, all), lit(line, {0, 42, 320, 6}));
-    const Picture dot = draw("tv_off", 0.84F, settings);
+    const Picture dot = draw("tv_off", 0.88F, settings);
     EXPECT_GT(lit(dot, all), 3);
     EXPECT_EQ(lit(dot, all), lit(dot, {76, 41, 8, 8}));
 }
