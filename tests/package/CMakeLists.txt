@@ -5,7 +5,6 @@ endforeach()
 set_tests_properties(package_install package_deb PROPERTIES RESOURCE_LOCK install_manifest)
 
 # The game's sources are compiled here too, for the warnings and for clang-tidy.
-enable_language(C)
 add_library(package_game OBJECT game/game.cpp game/in_c.c game/tool.cpp)
 stillframe_target(package_game)
 stillframe_embed_effects(package_game NAMESPACE game NAME game_effects FILES game/stripes.glsl)

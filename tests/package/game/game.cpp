@@ -1,4 +1,8 @@
 // Uses the player, an effect of its own and each back end. It has no device, so the back ends must refuse it.
+#ifdef _WIN32
+#include <windows.h> // First, so that its macros meet the headers.
+#endif
+
 #include "game_effects.hpp"
 
 #include <stillframe/player.hpp>
