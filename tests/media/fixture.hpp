@@ -48,7 +48,7 @@ Picture decode_jpeg(std::string_view file);
 
 std::string_view as_text(const Bytes& bytes);
 
-MATCHER(Succeeds, "succeeds") {
+MATCHER(Succeeds, "succeeds") { // NOLINT(readability-identifier-naming): as GoogleTest names its matchers.
     *result_listener << arg.error().message();
     return arg.ok();
 }
