@@ -1,7 +1,7 @@
 // It follows the effect's source, which may give the parameter of `transition` any qualifiers.
 
 void main() {
-    _output = transition(gl_FragCoord.xy * _draw.toUv.xy + _draw.toUv.zw);
+    _output = transition(_position() * _pixel);
     if (_decodeOutput) {
         _output.rgb = _srgbDecode(_output.rgb);
     }

@@ -20,7 +20,7 @@ struct _End {
 };
 
 layout(std140, set = 0, binding = 0) uniform _Draw {
-    vec4 toUv; // Scale and offset from pixels to uv.
+    vec4 toPosition; // Signs and offsets from the target's pixels to those of `_position`.
     vec4 frame; // Progress, ratio, and the size of one pixel in uv.
     _End from;
     _End to;
@@ -36,6 +36,12 @@ float progress = _draw.frame.x;
 float ratio = _draw.frame.y;
 // Not part of the format: built-in effects use it to anti-alias.
 vec2 _pixel = _draw.frame.zw;
+
+// In pixels, from the bottom left of what is drawn. It is exact, so that a pixel on the very border between two cells
+// falls the same way however the target's rows run.
+vec2 _position() {
+    return gl_FragCoord.xy * _draw.toPosition.xy + _draw.toPosition.zw;
+}
 
 vec4 _sampleEnd(sampler2D picture, _End end, int shape, bool encode, vec2 uv) {
     if (shape == _onlyColor) {

@@ -76,7 +76,7 @@ vec4 texelFetch(_webgl_sampler2D picture, ivec2 texel, int level) {
 }
 
 // y points up, whichever way the target's rows run.
-#define _UPWARD (_draw.toUv.y < 0.0 ? -1.0 : 1.0)
+#define _UPWARD _draw.toPosition.y
 #define dFdy(value) (dFdy(value) * _UPWARD)
 #define dFdyFine(value) (dFdyFine(value) * _UPWARD)
 #define dFdyCoarse(value) (dFdyCoarse(value) * _UPWARD)
@@ -86,4 +86,4 @@ vec4 texelFetch(_webgl_sampler2D picture, ivec2 texel, int level) {
 #define _webgl_mediump highp
 
 // From the bottom left of the rectangle that is drawn.
-#define _webgl_gl_FragCoord vec4((gl_FragCoord.xy * _draw.toUv.xy + _draw.toUv.zw) / _pixel, 0.5, 1.0)
+#define _webgl_gl_FragCoord vec4(_position(), 0.5, 1.0)

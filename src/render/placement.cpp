@@ -87,8 +87,8 @@ DrawUniforms place_target(const Image& target, float progress) {
     const auto narrow = [](double x, double y, double z, double w) {
         return Vec4{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
     };
-    return {.to_uv = narrow(1 / width, (downward ? -1 : 1) / height, -target.rect.x / width,
-                            downward ? 1 + target.rect.y / height : -target.rect.y / height),
+    return {.to_position =
+                narrow(1, downward ? -1 : 1, -target.rect.x, downward ? height + target.rect.y : -target.rect.y),
             .frame = narrow(progress, width / height, 1 / width, 1 / height)};
 }
 

@@ -99,7 +99,7 @@ struct EndUniforms {
 };
 
 struct DrawUniforms {
-    Vec4 to_uv{};
+    Vec4 to_position{};
     Vec4 frame{};
     EndUniforms from{};
     EndUniforms to{};
