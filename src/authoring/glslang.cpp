@@ -86,6 +86,7 @@ void target_vulkan(glslang::TShader& shader) {
 
 bool parse(glslang::TShader& shader, std::string_view preamble, std::string_view body, std::string_view main) {
     static constexpr std::array names{"<prelude>", body_name, main_name};
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the lengths go with them.
     const std::array texts{preamble.data(), body.data(), main.data()};
     const std::array lengths{static_cast<int>(preamble.size()), static_cast<int>(body.size()),
                              static_cast<int>(main.size())};

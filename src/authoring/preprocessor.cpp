@@ -114,7 +114,7 @@ private:
     static bool is_code(const Item& item) { return item.ends == nullptr && item.token.kind != Token::Kind::comment; }
 
     static bool opens_arguments(const Items& pending) {
-        const auto next = std::find_if(pending.rbegin(), pending.rend(), is_code);
+        const auto next = std::ranges::find_if(pending.rbegin(), pending.rend(), is_code);
         return next != pending.rend() && next->token.text == "(";
     }
 

@@ -306,10 +306,11 @@ TEST(Dialect, AcceptsWhatWebGlDoes) {
              "float mix(float a, float b, bool c) { return mix(a, b, float(c)); } const float half_ = mix(0., 1., .5);",
              "int min(int a, int b) { return a; } float a[int(min(2., 3.))]; float b = a[min(0, 1)];",
              "float packUnorm4x8(vec4 v) { return v.x; } int findMSB(int x) { return x; }",
-             "vec4 texture /* ours */ (sampler2D s, vec2 uv) { return texture2D(s, uv); } float dFdy(float y) { return "
-             "y; }",
+             "vec4 texture /* ours */ (sampler2D s, vec2 uv) { return texture2D(s, uv); }",
+             "float dFdy(float y) { return y; }",
              "#version 100\n#extension GL_OES_standard_derivatives : require\n#pragma optimize(on)\n#",
              "#if __VERSION__ != 100 || !GL_FRAGMENT_PRECISION_HIGH || !GL_OES_standard_derivatives\n#error\n#endif",
+             "#if !defined GL_ES || defined(ABSENT)\n#error\n#endif",
              "#define texture texture2D\nvec4 v = texture(from, vec2(0));",
          }) {
         EXPECT_NO_THROW(compile(source + plain)) << source;
@@ -341,9 +342,9 @@ TEST(Preprocessor, EvaluatesConditionsAsCDoes) {
     for (const std::string truth :
          {"1 + 2 * 3 == 7", "8 - 2 - 1 == 5", "-7 / 2 == -3 && 7 % 4 == 3", "1 << 4 >> 1 == 010",
           "(0xF & ~1 | 32 ^ 2) == 46", "2 <= 2 && 2 >= 2 && 1 < 2 && 2 > 1 && 1 != 2", "1 || 1 / 0", "!(0 && 1 / 0)",
-          "defined GL_ES && !defined(ABSENT) && !ABSENT", "0 && 0 || +1"}) {
-        EXPECT_THAT(refusal("#if !(" + truth + ")\n#elif " + truth + "\n#error yes\n#endif"),
-                    HasSubstr(":3: #error 'yes'"));
+          "!ABSENT", "0 && 0 || +1"}) {
+        EXPECT_THAT(refusal("#define T " + truth + "\n#if !(T)\n#elif T\n#error yes\n#endif"),
+                    HasSubstr(":4: #error 'yes'"));
     }
 }
 
