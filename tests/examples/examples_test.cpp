@@ -1,5 +1,5 @@
 // Runs each example under validation, and looks at what it leaves.
-#include "cli/harness.hpp"
+#include "cli/display.hpp"
 #include "conversion/exr.hpp"
 
 #include <algorithm>
@@ -142,6 +142,68 @@ TEST_F(Examples, SayWhatIsWrongWithTheirArgument) {
     EXPECT_TRUE(failed(start("screenshot", {}), 2, {"OUTPUT_FOLDER"}));
     EXPECT_TRUE(failed(start("screenshot", {"taken"}), 1, {"taken"}));
 }
+
+/// The examples for other people's OpenGL engines play the same game: the hero walks until frame 90, frame 10 is frozen
+/// while the level changes, an iris opens from frame 30, and every tenth frame is saved.
+class OpenGlHosts : public OnDisplay, public testing::WithParamInterface<std::string> {
+protected:
+    static Picture level(Rgba wall, int frame) {
+        Picture picture = solid({320, 200}, wall);
+        for (std::uint32_t index = 0; index < 40 * 30; ++index) {
+            picture.set(2 * frame + index % 40, 160 + index / 40, orange);
+        }
+        // SFML blends a bar over the transition, with the texture, arrays and blending that it believes are still set.
+        for (std::uint32_t index = 0; GetParam() == "sfml" && index < 320 * 10; ++index) {
+            const auto lit = [&](int channel) { return static_cast<std::uint8_t>(128 + wall[channel] * 127 / 255); };
+            picture.set(index % 320, index / 320, {lit(0), lit(1), lit(2), 255});
+        }
+        return picture;
+    }
+
+    /// Leaves out what SFML says, perhaps only in part so far, of any display without vertical sync.
+    static std::string complaints(const std::string& err) {
+        const std::string harmless = "Setting vertical sync not supported\n";
+        return err.starts_with(harmless) ? err.substr(harmless.size()) : harmless.starts_with(err) ? "" : err;
+    }
+
+    Process start(const Words& environment = {}) const {
+        return Process({EXAMPLES_FOLDER "/example-" + GetParam(), "out"},
+                       {.environment = windowed().environment + Words{"MESA_DEBUG=1"} + environment});
+    }
+};
+
+TEST_P(OpenGlHosts, FreezeChangeLevelAndSaveScreenshots) {
+    constexpr Rgba green{51, 153, 51, 255};
+    Process game = start();
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists("out/90.png") || !complaints(game.err()).empty(); }));
+    ASSERT_EQ(complaints(game.err()), "");
+    xdotool({"windowmove", "%1", "0", "0"});
+    EXPECT_TRUE(eventually([&] { return bool(same_picture(on_screen(), level(green, 90), 1)); }));
+    press("Escape");
+    const Exit exit = game.wait();
+    EXPECT_EQ(exit.status, 0);
+    EXPECT_EQ(complaints(exit.err), "");
+
+    EXPECT_TRUE(same_picture(read_png("out/0.png"), level(slate, 0), 1));
+    const Picture frozen = read_png("out/10.png");
+    EXPECT_TRUE(same_picture(frozen, level(slate, 10), 1));
+    EXPECT_TRUE(same_picture(read_png("out/20.png"), frozen));
+    const Picture opening = read_png("out/50.png");
+    EXPECT_EQ(opening.at(160, 100), green);
+    EXPECT_TRUE(same_picture(cropped(opening, {0, 0, 40, 200}), cropped(frozen, {0, 0, 40, 200})));
+    EXPECT_TRUE(same_picture(read_png("out/80.png"), level(green, 80), 1));
+}
+
+TEST_P(OpenGlHosts, SayThatAnOldContextIsTooOld) {
+    Process game = start({"MESA_GL_VERSION_OVERRIDE=2.1"});
+    ASSERT_TRUE(eventually([&] { return game.err().find("OpenGL 3.3 or ES 3.0 is needed") != std::string::npos; }));
+    if (GetParam() == "osg") {
+        press("Escape");
+    }
+    EXPECT_EQ(game.wait().status, 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(, OpenGlHosts, testing::Values("sfml", "osg"), [](const auto& host) { return host.param; });
 
 } // namespace
 } // namespace test
