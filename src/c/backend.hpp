@@ -6,7 +6,12 @@
 namespace stillframe::c {
 
 GpuOptions gpu_options_of(const stillframe_gpu_options& options);
-Frame frame_of(const stillframe_frame* frame);
+
+inline Frame frame_of(const stillframe_frame* frame) {
+    const auto given = read_options(frame, "frame");
+    return {given.number != nullptr ? std::optional(*given.number) : std::nullopt,
+            given.seconds != nullptr ? std::optional(*given.seconds) : std::nullopt};
+}
 
 inline std::optional<Rect> rect_of(const stillframe_rect* rect) {
     return rect != nullptr ? std::optional(Rect{rect->x, rect->y, rect->width, rect->height}) : std::nullopt;
@@ -19,10 +24,9 @@ public:
     template <class Make>
     static Result<stillframe_gpu*> attach(const stillframe_gpu_options* options, Make make) {
         auto handle = std::make_unique<GpuHandle>();
-        handle->home = std::make_shared<Home>();
-        handle->home->describe = Describe;
-        handle->home->options = read_options(options, "options");
-        auto gpu = make(gpu_options_of(handle->home->options));
+        handle->home.describe = Describe;
+        handle->home.options = read_options(options, "options");
+        auto gpu = make(gpu_options_of(handle->home.options));
         if (!gpu) {
             return gpu.error();
         }
@@ -34,16 +38,16 @@ public:
     template <class... Commands>
     static stillframe_work* record(stillframe_gpu* gpu, const stillframe_frame* frame, Commands... commands) {
         auto& handle = of_this_api<GpuHandle>(gpu, "gpu");
-        return make_handle<WorkHandle>(handle.home, handle.own.record(commands..., frame_of(frame)));
+        return handle.home.template make<WorkHandle>(handle.own, commands..., frame_of(frame));
     }
 
     static ApiWork& work_of(stillframe_work* work) { return of_this_api<WorkHandle>(work, "work").own; }
 
     template <class... Queue>
     static Status submitted(stillframe_work* handle, Queue... queue) {
-        ApiWork work = std::move(work_of(handle));
-        free_handle(handle);
-        return work.submitted(queue...);
+        Status status = work_of(handle).submitted(queue...);
+        Home::free(handle);
+        return status;
     }
 
 private:
@@ -52,8 +56,9 @@ private:
     };
 
     struct WorkHandle final : stillframe_work {
-        WorkHandle(HomePointer from, ApiWork value) : own(std::move(value)) {
-            home = std::move(from);
+        template <class... Arguments>
+        WorkHandle(Home& from, ApiGpu& gpu, const Arguments&... arguments)
+            : stillframe_work(from), own(gpu.record(arguments...)) {
             work = &own;
         }
 
@@ -62,7 +67,7 @@ private:
 
     template <class Own, class Handle>
     static Own& of_this_api(Handle* handle, const char* argument) {
-        if (need(handle, argument).home->describe != Describe) {
+        if (need(handle, argument).home.describe != Describe) {
             refuse(ErrorCode::invalid_argument, argument, " belongs to another graphics API");
         }
         return static_cast<Own&>(*handle);

@@ -92,6 +92,10 @@ public:
 
     void write(T value) const {
         value.struct_size = size_;
+        if (size_ == sizeof(T)) {
+            *target_ = value;
+            return;
+        }
         std::memcpy(target_, &value, std::min(size_, sizeof(T)));
         if (size_ > sizeof(T)) {
             std::memset(target_ + 1, 0, size_ - sizeof(T));
@@ -162,6 +166,21 @@ T produce(const Report& report, Body body) noexcept {
         return result;
     });
     return value;
+}
+
+/// The same, with the Result's value in a new Handle on the heap.
+template <class Handle, class Body>
+Handle* create(stillframe_error* error, Body body) {
+    Handle* handle = nullptr;
+    call(error, [&]() -> Status {
+        auto made = body();
+        if (!made) {
+            return made.error();
+        }
+        handle = new Handle{std::move(*made)};
+        return {};
+    });
+    return handle;
 }
 
 } // namespace stillframe::c

@@ -26,36 +26,28 @@ PictureLoader loader_of(const stillframe_load_options* options) {
             return base::make_error(ErrorCode::io, "load_picture gave nothing for ", path);
         }
         Still still = std::move(handle->still);
-        free_handle(handle);
+        Home::free(handle);
         return still;
     };
-}
-
-template <class Handle, class Value>
-Result<Handle*> if_loaded(Result<Value> loaded) {
-    return loaded ? Result<Handle*>(new Handle{std::move(*loaded)}) : loaded.error();
 }
 
 } // namespace
 
 stillframe_effect* stillframe_effect_load(const char* path, stillframe_error* error) {
-    return produce<stillframe_effect*>(error, [&] { return if_loaded<stillframe_effect>(load_effect(path_of(path))); });
+    return create<stillframe_effect>(error, [&] { return load_effect(path_of(path)); });
 }
 
 stillframe_effect* stillframe_effect_compile(const char* name, const char* source, stillframe_error* error) {
-    return produce<stillframe_effect*>(error, [&] {
-        return if_loaded<stillframe_effect>(compile_effect(need_text(name, "name"), need_text(source, "source")));
-    });
+    return create<stillframe_effect>(
+        error, [&] { return compile_effect(need_text(name, "name"), need_text(source, "source")); });
 }
 
 stillframe_preset* stillframe_preset_load(const char* path, const stillframe_load_options* options,
                                           stillframe_error* error) {
-    return produce<stillframe_preset*>(
-        error, [&] { return if_loaded<stillframe_preset>(load_preset(path_of(path), loader_of(options))); });
+    return create<stillframe_preset>(error, [&] { return load_preset(path_of(path), loader_of(options)); });
 }
 
 stillframe_sequence* stillframe_sequence_load(const char* path, const stillframe_load_options* options,
                                               stillframe_error* error) {
-    return produce<stillframe_sequence*>(
-        error, [&] { return if_loaded<stillframe_sequence>(load_sequence(path_of(path), loader_of(options))); });
+    return create<stillframe_sequence>(error, [&] { return load_sequence(path_of(path), loader_of(options)); });
 }

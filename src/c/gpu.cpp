@@ -6,9 +6,9 @@ using namespace stillframe;
 using namespace stillframe::c;
 
 struct stillframe_read {
-    explicit stillframe_read(HomePointer from) : home(std::move(from)) {}
+    stillframe_read(Home& from, Read value) : home(from), read(std::move(value)) {}
 
-    HomePointer home;
+    Home& home;
     Read read;
     Error error; ///< Of the result that was taken, for its message.
 };
@@ -63,12 +63,12 @@ FreezeOptions freeze_options_of(const stillframe_freeze_options* options) {
             .dim = given.dim};
 }
 
-stillframe_read_result result_of(const HomePointer& home, ReadResult& result, const Error& error) {
+stillframe_read_result result_of(Home& home, ReadResult& result, const Error& error) {
     return {.struct_size = sizeof(stillframe_read_result),
             .outcome = to_c(result.outcome),
             .code = to_c(error.code()),
             .message = error.message(),
-            .pixels = result.pixels ? make_handle<stillframe_pixels>(home, std::move(result.pixels)) : nullptr,
+            .pixels = result.pixels ? home.make<stillframe_pixels>(std::move(result.pixels)) : nullptr,
             .tag = result.tag};
 }
 
@@ -79,7 +79,7 @@ void set_unless_zero(T& field, T value) {
     }
 }
 
-ReadRequest request_of(const HomePointer& home, const stillframe_read_request& given, Purpose purpose) {
+ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose purpose) {
     const std::array receivers{given.on_done != nullptr, given.saver != nullptr, given.recorder != nullptr};
     if (std::ranges::count(receivers, true) > 1) {
         refuse(ErrorCode::invalid_argument, "request has more than one of on_done, saver and recorder");
@@ -116,8 +116,9 @@ ReadRequest request_of(const HomePointer& home, const stillframe_read_request& g
     request.destination = {static_cast<std::byte*>(given.destination), given.destination_size};
     request.tag = given.tag;
     if (given.on_done != nullptr && purpose == Purpose::read) {
-        request.on_done = [home, on_done = given.on_done, user = given.user](ReadResult result) {
-            const stillframe_read_result whole = result_of(home, result, result.error);
+        request.on_done = [home = home.shared_from_this(), on_done = given.on_done,
+                           user = given.user](ReadResult result) {
+            const stillframe_read_result whole = result_of(*home, result, result.error);
             on_done(user, &whole);
         };
     }
@@ -128,7 +129,10 @@ ReadRequest described_request(const stillframe_gpu& gpu, const stillframe_read_r
     return request_of(gpu.home, read_options(request, "request"), Purpose::describe);
 }
 
-ReadRequest request_to_read(const HomePointer& home, const stillframe_read_request* request, bool has_handle) {
+ReadRequest request_to_read(Home& home, const stillframe_read_request* request, bool has_handle) {
+    if (request == nullptr && has_handle) {
+        return {};
+    }
     const auto given = read_options(request, "request");
     if (!has_handle && given.on_done == nullptr && given.saver == nullptr && given.recorder == nullptr &&
         given.path == nullptr) {
@@ -137,10 +141,9 @@ ReadRequest request_to_read(const HomePointer& home, const stillframe_read_reque
     return request_of(home, given, Purpose::read);
 }
 
-void hand_out_read(const HomePointer& home, Read read, stillframe_read** handle) {
+void hand_out_read(Home& home, Read&& read, stillframe_read** handle) {
     if (handle != nullptr) {
-        *handle = make_handle<stillframe_read>(home);
-        (*handle)->read = std::move(read);
+        *handle = home.make<stillframe_read>(std::move(read));
     }
 }
 
@@ -151,29 +154,30 @@ std::size_t handles_for_reads(std::uint32_t count) {
 
 /// After a warm-up that succeeded, sets aside `count` more handles.
 Status with_handles(Home& home, std::size_t count, Status warmed) {
-    constexpr std::size_t most = std::size_t{1} << 18;
     if (warmed) {
-        home.handles.reserve(std::min(home.warmed_handles += count, most));
+        home.reserve_more(count);
     }
     return warmed;
 }
 
-stillframe_pixel_view to_view(const PixelLayout& layout, const void* data, Stamp stamp) {
-    stillframe_pixel_view view{.data = data,
-                               .byte_size = layout.byte_size(),
-                               .pitch = layout.pitch,
-                               .size = to_c(layout.size),
-                               .format = static_cast<stillframe_format>(layout.format),
-                               .color_space = static_cast<stillframe_color_space>(layout.color_space),
-                               .alpha = static_cast<stillframe_alpha_kind>(layout.alpha),
-                               .plane_count = layout.plane_count(),
-                               .frame = stamp.frame,
-                               .seconds = stamp.seconds};
-    for (std::uint32_t i = 0; i < view.plane_count; ++i) {
-        const Plane plane = layout.plane(i);
-        view.planes[i] = {plane.offset, plane.pitch, to_c(plane.size)};
-    }
-    return view;
+stillframe_pixel_view to_view(const PixelLayout& layout, const void* data, std::size_t bytes, Stamp stamp) {
+    const std::uint32_t planes = layout.plane_count();
+    const auto plane = [&](std::uint32_t index) {
+        const Plane found = index < planes ? layout.plane(index) : Plane{};
+        return stillframe_plane{found.offset, found.pitch, to_c(found.size)};
+    };
+    return {.struct_size = sizeof(stillframe_pixel_view),
+            .data = data,
+            .byte_size = bytes,
+            .pitch = layout.pitch,
+            .size = to_c(layout.size),
+            .format = static_cast<stillframe_format>(layout.format),
+            .color_space = static_cast<stillframe_color_space>(layout.color_space),
+            .alpha = static_cast<stillframe_alpha_kind>(layout.alpha),
+            .plane_count = planes,
+            .planes = {plane(0), plane(1), plane(2)},
+            .frame = stamp.frame,
+            .seconds = stamp.seconds};
 }
 
 /// Borrows a Home's spare settings.
@@ -217,12 +221,6 @@ GpuOptions c::gpu_options_of(const stillframe_gpu_options& options) {
     return chosen;
 }
 
-Frame c::frame_of(const stillframe_frame* frame) {
-    const auto given = read_options(frame, "frame");
-    return {given.number != nullptr ? std::optional(*given.number) : std::nullopt,
-            given.seconds != nullptr ? std::optional(*given.seconds) : std::nullopt};
-}
-
 PixelView c::view_of(const stillframe_pixel_view* pixels) {
     const auto given = read_struct(pixels, "pixels");
     const Format format = given.format != 0 ? to_enum(given.format, Format::i420, "pixels.format") : Format::rgba8;
@@ -243,7 +241,7 @@ void stillframe_gpu_destroy(stillframe_gpu* gpu) {
 stillframe_code stillframe_gpu_warm_up(stillframe_gpu* gpu, const stillframe_preset* preset, stillframe_image source,
                                        stillframe_image target, stillframe_error* error) {
     return call(report_to(gpu, error), [&] {
-        const SourceAndTarget images(*need(gpu, "gpu").home, source, target != nullptr ? target : source);
+        const SourceAndTarget images(need(gpu, "gpu").home, source, target != nullptr ? target : source);
         return gpu->gpu->warm_up(need(preset, "preset").preset, images.source, images.target);
     });
 }
@@ -252,7 +250,7 @@ stillframe_code stillframe_gpu_warm_up_freeze(stillframe_gpu* gpu, stillframe_im
                                               const stillframe_freeze_options* options, uint32_t count,
                                               stillframe_error* error) {
     return call(report_to(gpu, error), [&] {
-        Home& home = *need(gpu, "gpu").home;
+        Home& home = need(gpu, "gpu").home;
         Picture picture;
         const ImageRef image = picture.image(home, screen, "screen");
         return with_handles(home, count,
@@ -264,7 +262,7 @@ stillframe_code stillframe_gpu_warm_up_read(stillframe_gpu* gpu, stillframe_imag
                                             const stillframe_read_request* request, uint32_t count,
                                             stillframe_error* error) {
     return call(report_to(gpu, error), [&] {
-        Home& home = *need(gpu, "gpu").home;
+        Home& home = need(gpu, "gpu").home;
         Picture picture;
         const ImageRef image = picture.image(home, source, "source");
         return with_handles(home, handles_for_reads(count),
@@ -277,7 +275,7 @@ stillframe_code stillframe_gpu_warm_up_still_read(stillframe_gpu* gpu, stillfram
                                                   const stillframe_read_request* request, uint32_t count,
                                                   stillframe_error* error) {
     return call(report_to(gpu, error), [&] {
-        Home& home = *need(gpu, "gpu").home;
+        Home& home = need(gpu, "gpu").home;
         Picture picture;
         const ImageRef image = picture.image(home, screen, "screen");
         return with_handles(
@@ -291,7 +289,7 @@ stillframe_code stillframe_gpu_preload(stillframe_gpu* gpu, stillframe_preset* c
                                        void (*on_ready)(void* user, stillframe_code code, const char* message),
                                        void* user, stillframe_error* error) {
     return call(report_to(gpu, error), [&] {
-        const HomePointer home = need(gpu, "gpu").home;
+        const auto home = need(gpu, "gpu").home.shared_from_this();
         Picture picture;
         const ImageRef image = picture.image(*home, screen, "screen");
         std::vector<Preset> list = presets_of(presets, count);
@@ -313,11 +311,11 @@ stillframe_code stillframe_gpu_layout_of(const stillframe_gpu* gpu, stillframe_s
                                          stillframe_error* error) {
     return call(error, [&] {
         Picture picture;
-        const Source from = picture.source(*need(gpu, "gpu").home, source, "source");
+        const Source from = picture.source(need(gpu, "gpu").home, source, "source");
         const OutStruct out(layout, "layout");
         auto found = gpu->gpu->layout_of(from, described_request(*gpu, request));
         if (found) {
-            out.write(to_view(*found, nullptr, {}));
+            out.write(to_view(*found, nullptr, found->byte_size(), {}));
         }
         return found;
     });
@@ -361,14 +359,14 @@ stillframe_code stillframe_gpu_counters(const stillframe_gpu* gpu, stillframe_co
                     .still_memory = now.still_memory,
                     .captures = now.captures,
                     .allocations = now.allocations,
-                    .preloads_pending = gpu->home->preloads_pending,
-                    .preloads_failed = gpu->home->preloads_failed});
+                    .preloads_pending = gpu->home.preloads_pending,
+                    .preloads_failed = gpu->home.preloads_failed});
         return Status();
     });
 }
 
 void stillframe_work_discard(stillframe_work* work) {
-    free_handle(work);
+    Home::free(work);
 }
 
 stillframe_code stillframe_work_draw(stillframe_work* work, const stillframe_step* step, stillframe_image image,
@@ -379,7 +377,7 @@ stillframe_code stillframe_work_draw(stillframe_work* work, const stillframe_ste
 stillframe_code stillframe_work_draw_to(stillframe_work* work, const stillframe_step* step, stillframe_image source,
                                         stillframe_image target, stillframe_error* error) {
     return call(report_to(work, error), [&] {
-        const SourceAndTarget images(*need(work, "work").home, source, target);
+        const SourceAndTarget images(need(work, "work").home, source, target);
         return work->work->draw(need(step, "step").step, images.source, images.target);
     });
 }
@@ -388,7 +386,7 @@ stillframe_code stillframe_work_draw_still(stillframe_work* work, const stillfra
                                            stillframe_image target, stillframe_fit fit, stillframe_error* error) {
     return call(report_to(work, error), [&] {
         Picture picture;
-        const ImageRef image = picture.image(*need(work, "work").home, target, "target");
+        const ImageRef image = picture.image(need(work, "work").home, target, "target");
         return work->work->draw(need(still, "still").still, image, to_enum(fit, Fit::stretch, "fit"));
     });
 }
@@ -396,14 +394,14 @@ stillframe_code stillframe_work_draw_still(stillframe_work* work, const stillfra
 stillframe_code stillframe_work_draw_blend(stillframe_work* work, const stillframe_blend* blend,
                                            stillframe_image target, stillframe_error* error) {
     return call(report_to(work, error), [&] {
-        const HomePointer home = need(work, "work").home;
+        Home& home = need(work, "work").home;
         const auto given = read_struct(blend, "blend");
         std::array<Picture, 3> pictures;
-        const ImageRef image = pictures[0].image(*home, target, "target");
+        const ImageRef image = pictures[0].image(home, target, "target");
         const auto side = [&](Picture& picture, stillframe_source source, stillframe_color color, const char* name) {
-            return source != nullptr ? picture.source<Blend::Side>(*home, source, name) : Blend::Side(from_c(color));
+            return source != nullptr ? picture.source<Blend::Side>(home, source, name) : Blend::Side(from_c(color));
         };
-        BlendSettings settings(*home);
+        BlendSettings settings(home);
         return work->work->draw(Blend{.effect = effect_of(given.effect_name, given.effect),
                                       .progress = given.progress,
                                       .from = side(pictures[1], given.from, given.from_color, "from"),
@@ -419,7 +417,7 @@ stillframe_still* stillframe_work_freeze(stillframe_work* work, stillframe_sourc
                                          const stillframe_freeze_options* options, stillframe_error* error) {
     return produce<stillframe_still*>(report_to(work, error), [&] {
         Picture picture;
-        const Source from = picture.source(*need(work, "work").home, source, "source");
+        const Source from = picture.source(need(work, "work").home, source, "source");
         return hand_out(work->home, work->work->freeze(from, freeze_options_of(options)));
     });
 }
@@ -440,7 +438,7 @@ stillframe_code stillframe_work_read(stillframe_work* work, stillframe_source so
     }
     return call(report_to(work, error), [&] {
         Picture picture;
-        const Source from = picture.source(*need(work, "work").home, source, "source");
+        const Source from = picture.source(need(work, "work").home, source, "source");
         auto accepted = work->work->read(from, request_to_read(work->home, request, read != nullptr));
         if (accepted) {
             hand_out_read(work->home, std::move(*accepted), read);
@@ -458,7 +456,7 @@ stillframe_code stillframe_work_read_group(stillframe_work* work, const stillfra
                 *member.read = nullptr;
             }
         }
-        const HomePointer& home = need(work, "work").home;
+        Home& home = need(work, "work").home;
         constexpr std::size_t most = STILLFRAME_MAX_GROUP_READS;
         if (count > most) {
             refuse(ErrorCode::too_large, "count is ", count, ", but a group may have at most ", most, " reads");
@@ -466,7 +464,7 @@ stillframe_code stillframe_work_read_group(stillframe_work* work, const stillfra
         std::array<Picture, most> pictures;
         std::array<GroupRead, most> group;
         for (std::size_t i = 0; i < count; ++i) {
-            group[i].source = pictures[i].source(*home, given[i].source, "source");
+            group[i].source = pictures[i].source(home, given[i].source, "source");
             group[i].request = request_to_read(home, given[i].request, given[i].read != nullptr);
         }
         Status accepted = work->work->read(std::span(group.data(), count));
@@ -497,7 +495,7 @@ stillframe_code stillframe_still_describe(const stillframe_still* still, stillfr
 }
 
 void stillframe_still_release(stillframe_still* still) {
-    free_handle(still);
+    Home::free(still);
 }
 
 stillframe_code stillframe_read_take(stillframe_read* read, stillframe_read_result* result, stillframe_error* error) {
@@ -537,7 +535,7 @@ stillframe_code stillframe_read_wait(stillframe_read* read, uint32_t timeout_ms,
 }
 
 void stillframe_read_release(stillframe_read* read) {
-    free_handle(read);
+    Home::free(read);
 }
 
 stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels, stillframe_pixel_view* view,
@@ -546,11 +544,11 @@ stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels, stillfra
         const Pixels& own = need(pixels, "pixels").pixels;
         const OutStruct out(view, "view");
         const PixelView seen = own.view();
-        out.write(to_view(seen.layout, seen.bytes.data(), own.stamp()));
+        out.write(to_view(seen.layout, seen.bytes.data(), seen.bytes.size(), own.stamp()));
         return Status();
     });
 }
 
 void stillframe_pixels_release(stillframe_pixels* pixels) {
-    free_handle(pixels);
+    Home::free(pixels);
 }

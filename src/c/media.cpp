@@ -77,7 +77,7 @@ FileType type_of(const char* path) {
 
 Pixels take_pixels(stillframe_pixels* handle) {
     Pixels pixels = std::move(need(handle, "pixels").pixels);
-    free_handle(handle);
+    Home::free(handle);
     return pixels;
 }
 
@@ -166,7 +166,7 @@ stillframe_code stillframe_write_picture(const stillframe_pixel_view* pixels, co
 
 stillframe_recorder* stillframe_recorder_start(const char* path, const stillframe_recorder_options* options,
                                                stillframe_error* error) {
-    return produce<stillframe_recorder*>(error, [&]() -> Result<stillframe_recorder*> {
+    return create<stillframe_recorder>(error, [&] {
         const auto given = read_options(options, "options");
         const SaveOptions pictures = save_options_of(given.save_options);
         if (pictures.auto_name) {
@@ -184,11 +184,7 @@ stillframe_recorder* stillframe_recorder_start(const char* path, const stillfram
         for (const char* word : need_list(given.encoder_arguments, given.encoder_argument_count, "encoder_arguments")) {
             chosen.encoder_arguments.emplace_back(need_text(word, "one of encoder_arguments"));
         }
-        auto started = Recorder::start(need_text(path, "path"), chosen);
-        if (!started) {
-            return started.error();
-        }
-        return new stillframe_recorder{std::move(*started)};
+        return Recorder::start(need_text(path, "path"), chosen);
     });
 }
 

@@ -14,19 +14,20 @@ ImageRef describe_opengl(stillframe_image given, const char* argument, ImageStor
         refuse(ErrorCode::invalid_argument, argument, " has both a framebuffer and default_framebuffer");
     }
     const bool named = image.default_framebuffer || image.framebuffer != 0;
-    return storage.hold(
-        opengl::Image{.size = from_c(image.size),
-                      .format = to_enum(image.format, Format::i420, "the image's format"),
-                      .texture = image.texture,
-                      .texture_target = image.texture_target,
-                      .framebuffer = named ? std::optional(image.framebuffer) : std::nullopt,
-                      .rect = rect_of(image.rect),
-                      .view = image.view,
-                      .color_space = to_enum(image.color_space, ColorSpace::data, "the image's color_space"),
-                      .origin = image.top_row_first ? Origin::top_left : Origin::bottom_left,
-                      .premultiplied = image.premultiplied,
-                      .mip_level = image.mip_level,
-                      .array_layer = image.array_layer});
+    return storage.hold([&] {
+        return opengl::Image{.size = from_c(image.size),
+                             .format = to_enum(image.format, Format::i420, "the image's format"),
+                             .texture = image.texture,
+                             .texture_target = image.texture_target,
+                             .framebuffer = named ? std::optional(image.framebuffer) : std::nullopt,
+                             .rect = rect_of(image.rect),
+                             .view = image.view,
+                             .color_space = to_enum(image.color_space, ColorSpace::data, "the image's color_space"),
+                             .origin = image.top_row_first ? Origin::top_left : Origin::bottom_left,
+                             .premultiplied = image.premultiplied,
+                             .mip_level = image.mip_level,
+                             .array_layer = image.array_layer};
+    });
 }
 
 using OpenGl = Backend<opengl::Gpu, opengl::Work, describe_opengl>;

@@ -146,7 +146,8 @@ private:
     Mailbox<Event> events_;
     std::vector<NumberedRun> unfinished_;
     std::uint64_t runs_ = 0;
-    stillframe_step step_{std::make_shared<Home>(), {}, false};
+    OwnHome home_;
+    stillframe_step step_{home_.get(), {}, false};
     int calls_ = 0;
     bool doomed_ = false;
     /// Last, since its destructor delivers events.
@@ -275,13 +276,13 @@ bool stillframe_player_poll(stillframe_player* player, stillframe_event* event, 
 stillframe_step* stillframe_step_copy(const stillframe_step* step, stillframe_error* error) {
     return produce<stillframe_step*>(error, [&] {
         const stillframe_step& original = need(step, "step");
-        return make_handle<stillframe_step>(original.home, original.step, true);
+        return original.home.make<stillframe_step>(original.step, true);
     });
 }
 
 void stillframe_step_release(stillframe_step* step) {
     if (step != nullptr && step->is_copy) {
-        free_handle(step);
+        Home::free(step);
     }
 }
 

@@ -49,10 +49,10 @@ Easing easing_of(const stillframe_preset_options& options) {
     return options.ease != nullptr ? ease_named(options.ease) : Ease::linear;
 }
 
-template <class Handle, class Value>
-Result<Handle*> if_valid(Value value) {
+template <class Value>
+Result<Value> if_valid(Value value) {
     const Status valid = validate(value);
-    return valid ? Result<Handle*>(new Handle{std::move(value)}) : valid.error();
+    return valid ? Result<Value>(std::move(value)) : valid.error();
 }
 
 } // namespace
@@ -114,7 +114,7 @@ void stillframe_effect_destroy(stillframe_effect* effect) {
 }
 
 stillframe_preset* stillframe_preset_create(const stillframe_preset_options* options, stillframe_error* error) {
-    return produce<stillframe_preset*>(error, [&] {
+    return create<stillframe_preset>(error, [&] {
         const auto given = read_options(options, "options");
         Preset preset{.effect = effect_of(given.effect_name, given.effect),
                       .from = end_of(given.from, Live{}, "from"),
@@ -129,12 +129,12 @@ stillframe_preset* stillframe_preset_create(const stillframe_preset_options* opt
                                 given.pitch != 0 ? given.pitch : 1}};
         preset.seconds = seconds_of(given.seconds).value_or(preset.seconds);
         assign_settings(preset.settings, given.settings, given.setting_count);
-        return if_valid<stillframe_preset>(std::move(preset));
+        return if_valid(std::move(preset));
     });
 }
 
 stillframe_preset* stillframe_preset_builtin(const char* name, stillframe_error* error) {
-    return produce<stillframe_preset*>(error, [&] {
+    return create<stillframe_preset>(error, [&] {
         const std::array<std::pair<std::string_view, Preset>, 5> all{{{"cross_fade", presets::cross_fade()},
                                                                       {"fade_in", presets::fade_in()},
                                                                       {"fade_out", presets::fade_out()},
@@ -143,7 +143,7 @@ stillframe_preset* stillframe_preset_builtin(const char* name, stillframe_error*
         std::string known;
         for (const auto& [its_name, preset] : all) {
             if (its_name == need_text(name, "name")) {
-                return new stillframe_preset{preset};
+                return Result<Preset>(preset);
             }
             known.append(known.empty() ? "" : ", ").append(its_name);
         }
@@ -157,7 +157,7 @@ void stillframe_preset_destroy(stillframe_preset* preset) {
 
 stillframe_sequence* stillframe_sequence_create(const stillframe_sequence_step* steps, size_t count, int32_t loops,
                                                 stillframe_error* error) {
-    return produce<stillframe_sequence*>(error, [&] {
+    return create<stillframe_sequence>(error, [&] {
         if (loops < STILLFRAME_FOREVER) {
             refuse(ErrorCode::invalid_argument, "loops is ", loops);
         }
@@ -177,7 +177,7 @@ stillframe_sequence* stillframe_sequence_create(const stillframe_sequence_step* 
                                       .delay = step.delay});
             assign_settings(sequence.steps.back().settings, step.settings, step.setting_count);
         }
-        return if_valid<stillframe_sequence>(std::move(sequence));
+        return if_valid(std::move(sequence));
     });
 }
 

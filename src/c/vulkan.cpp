@@ -14,22 +14,24 @@ ImageRef describe_vulkan(stillframe_image given, const char* argument, ImageStor
         refuse(ErrorCode::invalid_argument, argument, ".samples is ", image.samples, ", which is no sample count");
     }
     const vulkan::Image usual;
-    return storage.hold(
-        vulkan::Image{.handle = image.handle,
-                      .format = image.format,
-                      .extent = image.extent,
-                      .usage = image.usage,
-                      .layout = image.layout,
-                      .rect = rect_of(image.rect),
-                      .view = image.view,
-                      .color_space = to_enum(image.color_space, ColorSpace::data, "the image's color_space"),
-                      .origin = image.bottom_row_first ? Origin::bottom_left : Origin::top_left,
-                      .premultiplied = image.premultiplied,
-                      .samples = image.samples != 0 ? static_cast<VkSampleCountFlagBits>(image.samples) : usual.samples,
-                      .mip_level = image.mip_level,
-                      .array_layer = image.array_layer,
-                      .stages = image.stages != 0 ? image.stages : usual.stages,
-                      .access = image.access != 0 ? image.access : usual.access});
+    return storage.hold([&] {
+        return vulkan::Image{.handle = image.handle,
+                             .format = image.format,
+                             .extent = image.extent,
+                             .usage = image.usage,
+                             .layout = image.layout,
+                             .rect = rect_of(image.rect),
+                             .view = image.view,
+                             .color_space = to_enum(image.color_space, ColorSpace::data, "the image's color_space"),
+                             .origin = image.bottom_row_first ? Origin::bottom_left : Origin::top_left,
+                             .premultiplied = image.premultiplied,
+                             .samples =
+                                 image.samples != 0 ? static_cast<VkSampleCountFlagBits>(image.samples) : usual.samples,
+                             .mip_level = image.mip_level,
+                             .array_layer = image.array_layer,
+                             .stages = image.stages != 0 ? image.stages : usual.stages,
+                             .access = image.access != 0 ? image.access : usual.access};
+    });
 }
 
 using Vulkan = Backend<vulkan::Gpu, vulkan::Work, describe_vulkan>;

@@ -11,6 +11,7 @@
 
 #include <cstring>
 #include <sstream>
+#include <thread>
 
 namespace {
 thread_local std::uint64_t allocations = 0;
@@ -351,6 +352,26 @@ TEST(CPlayer, ACallbackMayDestroyIt) {
     stillframe_player_play(game.player, preset_of({}).get(), nullptr, Must());
     EXPECT_EQ(stillframe_player_tick(game.player, 0), nullptr);
     EXPECT_EQ(game.log, "1:started 1:step=0 1:finished=cancelled ");
+}
+
+TEST(CPlayer, CopiesOfStepsCrossThreadsAndOutliveIt) {
+    auto player = player_of();
+    stillframe_player_play(player.get(), preset_of({}).get(), nullptr, Must());
+    std::vector<std::jthread> threads;
+    for (int eighths = 1; eighths <= 3; ++eighths) {
+        threads.emplace_back(
+            [eighths, step = stillframe_step_copy(stillframe_player_tick(player.get(), 0.125), Must())] {
+                std::array<stillframe_step*, 5> copies{};
+                for (int turn = 0; turn < 20'000; ++turn) {
+                    stillframe_step*& copy = copies[turn % copies.size()];
+                    ASSERT_EQ(stillframe_step_progress(copy) * 8, copy != nullptr ? eighths : 0);
+                    stillframe_step_release(std::exchange(copy, stillframe_step_copy(step, nullptr)));
+                }
+                std::ranges::for_each(copies, stillframe_step_release);
+                stillframe_step_release(step);
+            });
+    }
+    player.reset();
 }
 
 // On a GPU.
