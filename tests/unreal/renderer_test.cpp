@@ -41,6 +41,18 @@ std::vector<Setting> other_settings(const CompiledEffect& effect) {
     return settings;
 }
 
+testing::AssertionResult same_floats(const Picture& actual, const Picture& expected) {
+    for (std::size_t at = 0; at < expected.bytes.size(); at += 4) {
+        std::array<float, 2> pair{};
+        std::memcpy(pair.data(), &actual.bytes.at(at), 4);
+        std::memcpy(&pair[1], &expected.bytes[at], 4);
+        if (const bool close = std::abs(pair[0] - pair[1]) <= 1e-4F; !close) {
+            return testing::AssertionFailure() << "float " << at / 4 << " is " << pair[0] << ", not " << pair[1];
+        }
+    }
+    return testing::AssertionSuccess();
+}
+
 struct GraphWork : Work {
     Status submitted() { return finish(this); }
 };
@@ -304,18 +316,8 @@ TEST_F(UnrealRenderer, ConvertsAsTheVulkanBackEndDoes) {
             host::require(work.submitted(vulkan_host().queue.handle));
             host::require(theirs.drain());
             const Picture expected(read.take()->pixels);
-            if (!order->floats) {
-                EXPECT_TRUE(same_picture(pixels_of(*order), expected, 1));
-                continue;
-            }
-            float worst = 0;
-            for (std::size_t at = 0; at < expected.bytes.size(); at += 4) {
-                std::array<float, 2> pair{};
-                std::memcpy(pair.data(), &expected.bytes[at], 4);
-                std::memcpy(&pair[1], &pixels_of(*order).bytes[at], 4);
-                worst = std::abs(pair[0] - pair[1]) <= worst ? worst : std::abs(pair[0] - pair[1]);
-            }
-            EXPECT_LE(worst, 1e-4F);
+            EXPECT_TRUE(order->floats ? same_floats(pixels_of(*order), expected)
+                                      : same_picture(pixels_of(*order), expected, 1));
         }
     }
 }

@@ -44,7 +44,8 @@ Renderer::GraphWork Renderer::begin_work() {
         const GpuOptions options{.memory_cap = 2 * std::uint64_t{device_.max_side()} * row_bytes,
                                  .frame_budget = std::max(options_.frame_budget, smallest_budget),
                                  .read_path = ReadPath::staged};
-        report(render::Access::attach(gpu_.emplace(), make_backend(device_, downloads_), options));
+        gpu_ = std::make_unique<Gpu>();
+        report(render::Access::attach(*gpu_, make_backend(device_, downloads_), options));
     }
     GraphWork work;
     render::Access::begin(work, *gpu_, this, {.number = frame_});

@@ -72,7 +72,7 @@ private:
     Options options_;
     Downloads downloads_{device_};
     /// Attached on first use, since that starts a thread.
-    std::optional<Gpu> gpu_;
+    std::unique_ptr<Gpu> gpu_;
     std::uint64_t frame_ = 0;
     Packet packet_;
     std::list<Recorded> recorded_;

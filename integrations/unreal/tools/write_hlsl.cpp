@@ -65,8 +65,8 @@ public:
         }
         std::string text = without_interface(compile());
         for (std::size_t i = 0; i < unreal::input_count; ++i) {
-            const std::string number = std::to_string(i);
-            text = replaced(text, "_StillframeTexture" + number + "_sampler", "StillframeSampler" + number);
+            text = replaced(text, "_StillframeTexture" + std::to_string(i) + "_sampler",
+                            "StillframeSampler" + std::to_string(i));
         }
         // What SPIRV-Cross names itself.
         text = replaced(replaced(text, "gl_FragCoord", "sfPosition"), "frag_main", "sfMain");
