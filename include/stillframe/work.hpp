@@ -38,6 +38,9 @@ struct Blend {
     std::span<const Setting> settings{};
     Fit fit = Fit::cover;
     Color bars{};
+    /// For offline rendering, where only progress changes between draws: compiles the settings, the sizes and the fit
+    /// into the pipeline. Each combination keeps a pipeline for as long as its effect lives, and each draw allocates.
+    bool specialize = false;
 };
 
 /// One member of a group of reads.

@@ -88,6 +88,9 @@ Status Compositor::draw(Batch& batch, const Blend& blend, const Image& target) {
         return planned;
     }
     DrawPlan plan(resources_, &batch);
+    if (blend.specialize) {
+        plan.specialize();
+    }
     const auto first = plan_side(plan, blend, blend.progress < 1, target);
     if (!first) {
         return first.error();

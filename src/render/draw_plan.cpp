@@ -3,9 +3,12 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "own_effects.hpp"
+#include "render/effect_code.hpp"
 #include "render/image.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <string_view>
 
 namespace stillframe::render {
 namespace {
@@ -147,13 +150,15 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
     draw.uniforms.from = place_end(ends[0], target.rect.size());
     draw.uniforms.to = place_end(ends[1], target.rect.size());
     const bool just_shows = arguments.effect->hash == own_effects::show()->hash;
+    const bool specializes = specializes_ && !just_shows;
+    const bool in_place = just_shows || (specializes && samples_in_place(arguments.effect->spirv));
     for (std::size_t i = 0; i < ends.size(); ++i) {
         const Image& image = ends[i].image;
         if (ends[i].has_image() && (image.color_space == ColorSpace::pq) != (target.color_space == ColorSpace::pq)) {
             return make_error(ErrorCode::unsupported, "a picture whose color_space is ", image.color_space,
                               " cannot be drawn to a target whose color_space is ", target.color_space);
         }
-        const bool exact = just_shows && is_one_to_one(ends[i], target.rect.size());
+        const bool exact = in_place && is_one_to_one(ends[i], target.rect.size());
         draw.inputs[i] = {image, !exact && backend.support(image.format).filter};
     }
     for (std::size_t i = 0; i < arguments.textures.size(); ++i) {
@@ -167,7 +172,8 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
             draw.uniforms.opaque[i] = texture->image.opaque ? 1 : 0;
         }
     }
-    const auto pipeline = pipeline_for(arguments.effect, variant, ends, target.rect.size());
+    const auto pipeline = specializes ? specialized_pipeline(arguments.effect, variant, ends, draw)
+                                      : pipeline_for(arguments.effect, variant, ends, target.rect.size());
     if (!pipeline) {
         return pipeline.error();
     }
@@ -191,6 +197,17 @@ Result<SharedPipeline> DrawPlan::pipeline_for(const Effect& effect, const DrawVa
     }
     const bool stands_in = !pipelines.has(effect, shortcut) && pipelines.has(effect, general);
     return pipelines.get(effect, stands_in ? general : shortcut);
+}
+
+Result<SharedPipeline> DrawPlan::specialized_pipeline(const Effect& effect, const DrawVariant& general,
+                                                      const std::array<Picture, 2>& ends, const Draw& draw) {
+    const std::vector<std::uint32_t> code = render::specialize(effect->spirv, draw);
+    CompiledEffect special = *effect;
+    special.spirv = code;
+    special.hash ^=
+        std::hash<std::string_view>()({reinterpret_cast<const char*>(code.data()), special.spirv.size_bytes()});
+    // The pipelines need the code only during the call, and follow the lifetime of `effect`.
+    return pipeline_for(Effect(effect, &special), general, ends, draw.target.rect.size());
 }
 
 Status DrawPlan::record() {

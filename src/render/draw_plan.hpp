@@ -28,6 +28,8 @@ public:
 
     /// For warming up rare draws, which are not worth a second pipeline each.
     void skip_shortcuts() { skips_shortcuts_ = true; }
+    /// As Blend::specialize.
+    void specialize() { specializes_ = true; }
 
     /// `source`, or a copy of it, in a state to be sampled while `target` is drawn.
     Result<Image> sampleable(const Image& source, const Image& target,
@@ -60,12 +62,15 @@ private:
                     const std::array<Picture, 2>& ends, const Image& target);
     Result<SharedPipeline> pipeline_for(const Effect& effect, const DrawVariant& general,
                                         const std::array<Picture, 2>& ends, Size target);
+    Result<SharedPipeline> specialized_pipeline(const Effect& effect, const DrawVariant& general,
+                                                const std::array<Picture, 2>& ends, const Draw& draw);
     void add(const auto& operation) { operations_[operation_count_++] = operation; }
     void hold(const SharedStill& still) { held_[held_count_++] = still; }
 
     Resources& resources_;
     Batch* batch_;
     bool skips_shortcuts_ = false;
+    bool specializes_ = false;
     /// The longest plan is a blur: a scratch copy, a reduction and two passes.
     std::array<std::variant<std::monostate, Snapshot, Draw>, 4> operations_;
     std::array<SharedPipeline, 4> pipelines_;

@@ -51,7 +51,7 @@ void draw_frames(const host::Device& device, const Plan& plan, Size size, const 
     host::Frames frames(device);
     stillframe::vulkan::Gpu gpu = require(stillframe::vulkan::attach(device.host(), room_for(size, inputs)));
     stillframe::Preset preset = plan.look.preset;
-    stillframe::Blend blend{.effect = preset.effect, .fit = preset.fit, .bars = preset.color};
+    stillframe::Blend blend{.effect = preset.effect, .fit = preset.fit, .bars = preset.color, .specialize = true};
 
     ProgressBar bar(plan.progress.size());
     for (const float progress : plan.progress) {
