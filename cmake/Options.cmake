@@ -30,7 +30,7 @@ function(stillframe_option_needs option)
         endif()
     endforeach()
 endfunction()
-stillframe_option_needs(STILLFRAME_APPS STILLFRAME_VULKAN STILLFRAME_MEDIA STILLFRAME_AUTHORING)
+stillframe_option_needs(STILLFRAME_APPS STILLFRAME_VULKAN STILLFRAME_OPENGL STILLFRAME_MEDIA STILLFRAME_AUTHORING)
 stillframe_option_needs(STILLFRAME_TESTS STILLFRAME_AUTHORING)
 if(STILLFRAME_VULKAN)
     # The tests that draw are one suite for both back ends.

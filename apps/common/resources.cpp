@@ -42,6 +42,16 @@ void transition(VkCommandBuffer commands, stillframe::vulkan::Image& image, VkIm
     image.layout = layout;
 }
 
+ImageView make_view(const Device& device, const stillframe::vulkan::Image& image) {
+    return {device,
+            vkCreateImageView,
+            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+             .image = image.handle,
+             .viewType = VK_IMAGE_VIEW_TYPE_2D,
+             .format = image.format,
+             .subresourceRange = {aspects_of(image.format), 0, 1, 0, 1}}};
+}
+
 Image::Image(const Device& device, const ImageOptions& options)
     : image_(device, vkCreateImage,
              {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -64,13 +74,7 @@ Image::Image(const Device& device, const ImageOptions& options)
     memory_ = allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     require(vkBindImageMemory(device.handle(), handle, memory_, 0), "vkBindImageMemory");
     if ((usage & ~(VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT)) != 0) {
-        view_ = {device,
-                 vkCreateImageView,
-                 {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                  .image = handle,
-                  .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                  .format = format,
-                  .subresourceRange = {aspects_of(format), 0, 1, 0, 1}}};
+        view_ = make_view(device, *this);
     }
 }
 

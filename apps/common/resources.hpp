@@ -13,6 +13,11 @@ VkImageAspectFlags aspects_of(VkFormat format);
 /// A full barrier that moves all of `image` to `layout`, and notes that in the description.
 void transition(VkCommandBuffer commands, stillframe::vulkan::Image& image, VkImageLayout layout);
 
+using ImageView = Owned<VkImageView, vkDestroyImageView>;
+
+/// Of mip level 0 and layer 0.
+ImageView make_view(const Device& device, const stillframe::vulkan::Image& image);
+
 struct ImageOptions {
     VkExtent2D extent{};
     VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
@@ -36,7 +41,7 @@ public:
 private:
     Owned<VkDeviceMemory, vkFreeMemory> memory_;
     Owned<VkImage, vkDestroyImage> image_;
-    Owned<VkImageView, vkDestroyImageView> view_;
+    ImageView view_;
 };
 
 class Buffer {

@@ -81,15 +81,7 @@ bool Swapchain::rebuild(VkExtent2D framebuffer) {
                    .clipped = VK_FALSE,
                    .oldSwapchain = swapchain_}};
     for (VkImage image : enumerate<VkImage>(vkGetSwapchainImagesKHR, device_.handle(), VkSwapchainKHR{swapchain_})) {
-        slots_.push_back({image,
-                          {device_,
-                           vkCreateImageView,
-                           {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                            .image = image,
-                            .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                            .format = format(),
-                            .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}}},
-                          make_semaphore()});
+        slots_.push_back({image, make_semaphore()});
     }
     framebuffer_ = framebuffer;
     outdated_ = false;
@@ -117,12 +109,6 @@ void Swapchain::present(const Screen& screen) {
                                 .pSwapchains = swapchain_.address(),
                                 .pImageIndices = &screen.index};
     note(vkQueuePresentKHR(device_.queue().handle, &info), "vkQueuePresentKHR");
-}
-
-std::vector<VkImageView> Swapchain::views() const {
-    std::vector<VkImageView> views(slots_.size());
-    std::ranges::transform(slots_, views.begin(), [](const Slot& slot) { return VkImageView{slot.view}; });
-    return views;
 }
 
 Swapchain::Semaphore Swapchain::make_semaphore() const {

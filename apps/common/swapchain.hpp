@@ -13,7 +13,7 @@ struct Screen {
     stillframe::vulkan::Image image{};
     /// Its place among the images that take turns.
     std::uint32_t index = 0;
-    /// What the frame's submit waits for and signals. Null for an image that is never presented.
+    /// What the frame's submit waits for and signals.
     VkSemaphore acquired = VK_NULL_HANDLE;
     VkSemaphore rendered = VK_NULL_HANDLE;
 };
@@ -44,15 +44,11 @@ public:
     void present(const Screen& screen);
 
     VkFormat format() const { return description_.format; }
-    /// Of each image, without a handle.
-    const stillframe::vulkan::Image& description() const { return description_; }
-    std::vector<VkImageView> views() const;
 
 private:
     using Semaphore = Owned<VkSemaphore, vkDestroySemaphore>;
     struct Slot {
         VkImage image = VK_NULL_HANDLE;
-        Owned<VkImageView, vkDestroyImageView> view;
         /// One per image, since only acquiring the image again shows that its presentation is done with it.
         Semaphore rendered;
     };

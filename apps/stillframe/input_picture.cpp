@@ -6,7 +6,9 @@
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 
 namespace cli {
@@ -139,6 +141,41 @@ void Picture::shrink_for(Size screen, stillframe::Fit fit) {
 Size Picture::size() const {
     return {static_cast<std::uint32_t>(gdk_pixbuf_get_width(pixels_.get())),
             static_cast<std::uint32_t>(gdk_pixbuf_get_height(pixels_.get()))};
+}
+
+bool Picture::is_transparent() const {
+    const stillframe::PixelView pixels = view();
+    std::byte lowest{255};
+    for (std::uint32_t y = 0; has_alpha_ && lowest == std::byte{255} && y < pixels.layout.size.height; ++y) {
+        const auto row = pixels.row(y);
+        for (std::size_t x = 3; x < row.size(); x += 4) {
+            lowest &= row[x];
+        }
+    }
+    return lowest != std::byte{255};
+}
+
+stillframe::Pixels Picture::premultiplied() const {
+    using Pixel = std::array<std::uint16_t, 4>;
+    const stillframe::PixelView straight = view();
+    const stillframe::PixelLayout layout{.size = size(),
+                                         .format = stillframe::Format::rgba16,
+                                         .pitch = size().width * sizeof(Pixel),
+                                         .alpha = stillframe::AlphaKind::premultiplied};
+    std::vector<std::byte> bytes(layout.byte_size());
+    std::byte* next = bytes.data();
+    for (std::uint32_t y = 0; y < layout.size.height; ++y) {
+        const auto row = straight.row(y);
+        for (std::size_t x = 0; x < row.size(); x += 4, next += sizeof(Pixel)) {
+            const auto alpha = static_cast<std::uint16_t>(257 * std::to_integer<int>(row[x + 3]));
+            const auto weighted = [&](std::size_t channel) {
+                return static_cast<std::uint16_t>((std::to_integer<int>(row[x + channel]) * alpha + 127) / 255);
+            };
+            const Pixel pixel{weighted(0), weighted(1), weighted(2), alpha};
+            std::memcpy(next, pixel.data(), sizeof(pixel));
+        }
+    }
+    return {layout, std::move(bytes)};
 }
 
 stillframe::PixelView Picture::view() const {

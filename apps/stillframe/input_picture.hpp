@@ -30,7 +30,11 @@ public:
     stillframe::Size size() const;
     /// Whether the file had an alpha channel or a transparent colour.
     bool has_alpha() const { return has_alpha_; }
+    /// Whether any pixel is less than opaque.
+    bool is_transparent() const;
     stillframe::PixelView view() const;
+    /// As rgba16, with the encoded colours multiplied by alpha.
+    stillframe::Pixels premultiplied() const;
 
 private:
     std::unique_ptr<_GdkPixbuf, Unreference> pixels_;

@@ -21,34 +21,33 @@ namespace {
 
 enum ExitStatus : std::uint8_t { done = 0, failed = 1, bad_usage = 2 };
 
-/// Calls `draw` with the options for its device. With STILLFRAME_VALIDATE=1, any validation message fails the run.
-void run_on_device(const std::function<void(const host::DeviceOptions&)>& draw) {
-    std::atomic<int> messages = 0;
-    host::DeviceOptions options;
-    if (const char* validate = std::getenv("STILLFRAME_VALIDATE");
-        validate != nullptr && validate == std::string_view("1")) {
-        options.on_validation = [&](const std::string& message) {
-            ++messages;
-            std::fputs((message + '\n').c_str(), stderr);
-        };
+cli::Backend parse_backend(std::string_view name) {
+    constexpr auto names = std::to_array<std::string_view>({"vulkan", "opengl"});
+    if (const auto index = stillframe::match_name("back end", name, names)) {
+        return static_cast<cli::Backend>(*index);
     }
-    draw(options);
-    if (messages > 0) {
-        throw std::runtime_error(fmt::format("the validation layer sent {} messages", messages.load()));
-    }
+    throw cli::UsageError(fmt::format("--backend takes vulkan or opengl, not '{}'", name));
 }
 
-void add_backend_option(CLI::App& command) {
-    const auto check = [](const std::string& name) {
-        if (name == "opengl") {
-            throw cli::UsageError("--backend opengl: the OpenGL back end is not built; use vulkan");
+/// Gives `command` its --backend, and makes it call `draw`. With STILLFRAME_VALIDATE=1, any complaint fails the run.
+void add_drawing(CLI::App& command, const std::function<void(const cli::GraphicsOptions&)>& draw) {
+    const auto backend = std::make_shared<std::string>("vulkan");
+    command.add_option("--backend", *backend, "The graphics API (default: vulkan)")->type_name("vulkan|opengl");
+    command.callback([backend, draw] {
+        std::atomic<int> messages = 0;
+        cli::GraphicsOptions options{parse_backend(*backend)};
+        if (const char* validate = std::getenv("STILLFRAME_VALIDATE");
+            validate != nullptr && validate == std::string_view("1")) {
+            options.on_validation = [&](const std::string& message) {
+                ++messages;
+                std::fputs((message + '\n').c_str(), stderr);
+            };
         }
-        if (name != "vulkan") {
-            throw cli::UsageError(fmt::format("--backend takes vulkan or opengl, not '{}'", name));
+        draw(options);
+        if (messages > 0) {
+            throw std::runtime_error(fmt::format("validation sent {} messages", messages.load()));
         }
-    };
-    command.add_option_function<std::string>("--backend", check, "The graphics API; only vulkan is built")
-        ->type_name("vulkan|opengl");
+    });
 }
 
 void add_demo(CLI::App& program) {
@@ -57,8 +56,7 @@ void add_demo(CLI::App& program) {
     command.add_flag("--headless", options->headless, "Open no window");
     command.add_option("--out", options->folder, "The folder for the frames and the video (default: out)")
         ->type_name("DIR");
-    add_backend_option(command);
-    command.callback([options] { run_on_device([&](const auto& device) { demo::run(*options, device); }); });
+    add_drawing(command, [options](const auto& graphics) { demo::run(*options, graphics); });
 }
 
 void add_render(CLI::App& program) {
@@ -92,8 +90,7 @@ void add_render(CLI::App& program) {
     command.add_option("-o", typed->out, "A picture, a pattern such as f_%03d.png, a video, a GIF, or - for raw RGBA8")
         ->required()
         ->type_name("OUT");
-    add_backend_option(command);
-    command.callback([typed] { run_on_device([&](const auto& device) { cli::render(*typed, device); }); });
+    add_drawing(command, [typed](const auto& graphics) { cli::render(*typed, graphics); });
 }
 
 void add_effects(CLI::App& program) {
@@ -123,8 +120,7 @@ void add_view(CLI::App& program) {
     command.add_option("FILE", options->file, "A .glsl shader or a .toml preset")->type_name("");
     command.add_option("--from", options->from, "A picture of the scene before")->type_name("PICTURE");
     command.add_option("--to", options->to, "A picture of the scene after")->type_name("PICTURE");
-    add_backend_option(command);
-    command.callback([options] { run_on_device([&](const auto& device) { view::run(*options, device); }); });
+    add_drawing(command, [options](const auto& graphics) { view::run(*options, graphics); });
 }
 
 /// CLI11 would only say that a command is required.

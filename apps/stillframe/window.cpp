@@ -4,21 +4,30 @@
 
 namespace cli {
 
-std::unique_ptr<Window> Window::open(const char* title, VkExtent2D size) {
+std::unique_ptr<Window> Window::open(const char* title, stillframe::Size size, const GraphicsOptions& options) {
     std::unique_ptr<Window> self(new Window);
     if (glfwInit() == GLFW_FALSE) {
         return nullptr;
     }
-    std::uint32_t extensions = 0;
-    if (glfwGetRequiredInstanceExtensions(&extensions) == nullptr) {
+    if (options.backend == Backend::opengl) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, options.on_validation ? GLFW_TRUE : GLFW_FALSE);
+    } else if (std::uint32_t extensions = 0; glfwGetRequiredInstanceExtensions(&extensions) != nullptr) {
+        glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    } else {
         return nullptr;
     }
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     self->window_ =
         glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height), title, nullptr, nullptr);
     if (self->window_ == nullptr) {
         return nullptr;
+    }
+    if (options.backend == Backend::opengl) {
+        glfwMakeContextCurrent(self->window_);
+        glfwSwapInterval(1);
     }
     glfwSetWindowUserPointer(self->window_, self.get());
     glfwSetKeyCallback(self->window_, [](GLFWwindow* window, int key, int /*scancode*/, int action, int /*mods*/) {
@@ -33,20 +42,8 @@ Window::~Window() {
     glfwTerminate();
 }
 
-host::DeviceOptions Window::adapt(host::DeviceOptions options) const {
-    std::uint32_t count = 0;
-    const char** extensions = glfwGetRequiredInstanceExtensions(&count);
-    options.instance_extensions.insert(options.instance_extensions.end(), extensions, extensions + count);
-    options.make_surface = [this](VkInstance instance) {
-        VkSurfaceKHR surface = VK_NULL_HANDLE;
-        host::require(glfwCreateWindowSurface(instance, window_, nullptr, &surface), "glfwCreateWindowSurface");
-        return surface;
-    };
-    return options;
-}
-
 std::vector<int> Window::poll() {
-    const VkExtent2D size = framebuffer_size();
+    const stillframe::Size size = framebuffer_size();
     if (size.width == 0 || size.height == 0) {
         glfwWaitEventsTimeout(0.1);
     } else {
@@ -59,7 +56,7 @@ bool Window::close_requested() const {
     return glfwWindowShouldClose(window_) == GLFW_TRUE;
 }
 
-VkExtent2D Window::framebuffer_size() const {
+stillframe::Size Window::framebuffer_size() const {
     // X11 keeps the size of a minimised window.
     if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE) {
         return {};

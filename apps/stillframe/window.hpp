@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/device.hpp"
+#include "graphics/graphics.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -9,18 +9,15 @@
 
 namespace cli {
 
-/// The program's one resizable window. Use it on the main thread, and destroy its Device first.
+/// The program's one resizable window. Use it on the main thread, and destroy its Graphics first.
 class Window {
 public:
-    /// Null if there is no display that Vulkan can draw to.
-    static std::unique_ptr<Window> open(const char* title, VkExtent2D size);
+    /// Null if there is no display that the back end can draw to. For OpenGL, its context is made current.
+    static std::unique_ptr<Window> open(const char* title, stillframe::Size size, const GraphicsOptions& options);
 
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
-
-    /// Adds what a Device needs to present here.
-    host::DeviceOptions adapt(host::DeviceOptions options) const;
 
     /// Handles events, and returns the GLFW_KEY_ codes that were pressed. Sleeps briefly if the window is minimised.
     std::vector<int> poll();
@@ -30,7 +27,7 @@ public:
 
     bool close_requested() const;
     /// In pixels, which on a dense display are more than the window's size. 0x0 while minimised.
-    VkExtent2D framebuffer_size() const;
+    stillframe::Size framebuffer_size() const;
 
 private:
     Window() = default;

@@ -33,7 +33,7 @@ bool shows_hud(const Picture& picture) {
 }
 
 /// Checks what holds with and without a window, and returns the frames of the transition.
-std::vector<Picture> check_film(const std::string& folder) {
+std::vector<Picture> check_film(const std::string& folder, bool with_video = true) {
     std::vector<Picture> frames;
     for (std::size_t frame = 0, count = count_transition_frames(folder); frame < count; ++frame) {
         frames.push_back(read_png(folder + "/" + transition_name(frame)));
@@ -44,12 +44,14 @@ std::vector<Picture> check_film(const std::string& folder) {
     EXPECT_FALSE(shows_hud(read_png(folder + "/after.png")));
 
     constexpr std::size_t lead_in_and_tail = 24;
-    EXPECT_THAT(describe_video(folder + "/demo.mp4"),
-                testing::EndsWith(fmt::format(",30/1,{}", frames.size() + lead_in_and_tail)));
+    if (with_video) {
+        EXPECT_THAT(describe_video(folder + "/demo.mp4"),
+                    testing::EndsWith(fmt::format(",30/1,{}", frames.size() + lead_in_and_tail)));
+    }
     return frames;
 }
 
-TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherAndSavesEveryFrame) {
+TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherOnBothBackEndsAndLosesNothingWithoutFfmpeg) {
     std::filesystem::create_directory("out");
     write_file("out/transition_099.png", "from an earlier, longer run");
     write_file("out/transition_notes.png", "not the demo's");
@@ -76,6 +78,22 @@ TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherAndSavesEveryFrame) {
         return std::min(mean_difference(frame, frames.front()), mean_difference(frame, after)) > between_levels / 4;
     };
     EXPECT_GE(std::ranges::count_if(frames, shows_both_levels), 5);
+
+    const std::string video = read_file("out/demo.mp4");
+    for (const char* name : {"out/before.png", "out/transition_020.png", "out/after.png"}) {
+        write_file(name, "to be replaced");
+    }
+    const Exit without_ffmpeg = run({"demo", "--headless", "--backend", "opengl"},
+                                    only_with("opengl", {validated.environment + Words{"PATH=absent"}}));
+    ASSERT_TRUE(succeeded(without_ffmpeg));
+    EXPECT_THAT(without_ffmpeg.err, testing::ContainsRegex("demo.mp4 is not written.*ffmpeg"));
+    EXPECT_TRUE(read_file("out/demo.mp4") == video);
+    const std::vector<Picture> on_opengl = check_film("out", false);
+    ASSERT_EQ(on_opengl.size(), frames.size());
+    // The two APIs rasterise the scene's edges differently.
+    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+        EXPECT_LT(mean_difference(on_opengl[frame], frames[frame]), 1) << frame;
+    }
 }
 
 TEST_F(Demo, NamesAFolderThatItCannotUse) {
@@ -83,10 +101,12 @@ TEST_F(Demo, NamesAFolderThatItCannotUse) {
     EXPECT_TRUE(failed(run({"demo", "--headless", "--out", "taken/frames"}), 1, {"taken/frames", "Not a directory"}));
 }
 
-using DemoInWindow = OnDisplay;
+class DemoInWindow : public OnDisplay, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, DemoInWindow, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
 
-TEST_F(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
-    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film"}, windowed());
+TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
+    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--backend", GetParam()},
+                 only_with(GetParam(), windowed()));
     const auto said = [&](const char* words) { return demo.err().find(words) != std::string::npos; };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
     ASSERT_TRUE(eventually([&] {

@@ -29,6 +29,16 @@ struct Launch {
 
 inline const Launch validated{.environment = {"STILLFRAME_VALIDATE=1"}};
 
+/// For testing::ValuesIn.
+inline const Words backends{"vulkan", "opengl"};
+
+/// Hides the drivers of the API that `backend` is not, so that using it fails.
+inline Launch only_with(const std::string& backend, Launch launch = validated) {
+    launch.environment.emplace_back(backend == "opengl" ? "VK_ICD_FILENAMES=absent.json"
+                                                        : "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json");
+    return launch;
+}
+
 struct Exit {
     /// 128 and its number for a signal.
     int status = 0;

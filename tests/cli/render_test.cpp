@@ -1,4 +1,5 @@
 #include "cli/harness.hpp"
+#include "conversion/exr.hpp"
 
 #include <stillframe/effect.hpp>
 
@@ -37,6 +38,24 @@ Picture noise(Size dimensions) {
         byte = static_cast<std::byte>(random());
     }
     return picture;
+}
+
+/// Each colour counts by its alpha.
+Picture mixed_by_alpha(const Picture& from, const Picture& to, double share) {
+    Picture mix = mixed(from, to, share);
+    for (std::size_t i = 0; i < mix.bytes.size(); ++i) {
+        const double first = (1 - share) * std::to_integer<int>(from.bytes[i | 3]);
+        const double second = share * std::to_integer<int>(to.bytes[i | 3]);
+        const double sum = first * std::to_integer<int>(from.bytes[i]) + second * std::to_integer<int>(to.bytes[i]);
+        if (i % 4 != 3) {
+            mix.bytes[i] = static_cast<std::byte>(first + second > 0 ? std::lround(sum / (first + second)) : 0);
+        }
+    }
+    return mix;
+}
+
+Picture decoded(const std::string& path, Size dimensions) {
+    return split_frames(tool({"ffmpeg", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgba", "-"}), dimensions).at(0);
 }
 
 /// Closes a descriptor.
@@ -92,12 +111,14 @@ TEST_F(Render, OnePictureIsHalfWayByDefaultAndReplacesAnOldFile) {
     EXPECT_TRUE(same_picture(read_png("out/100% done.png"), mixed(from, to, 0.5), 1));
 }
 
-TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherAndStaysOpaque) {
+TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherOpaqueAndAlikeOnBothBackEnds) {
     std::string names;
     for (const stillframe::CompiledEffect& effect : stillframe::effects::all()) {
         const std::string name(effect.name);
         names += name + '\n';
         const auto rendered = frames(command({"--at", "0,0.5,1"}, name.c_str()));
+        const Words on_opengl = command({"--at", "0.5", "--backend", "opengl"}, name.c_str());
+        EXPECT_TRUE(same_picture(frames(on_opengl, size, only_with("opengl")).at(0), rendered.at(1), 1)) << name;
         EXPECT_TRUE(same_picture(rendered.at(0), from)) << name;
         EXPECT_TRUE(rendered.at(1).bytes != from.bytes && rendered.at(1).bytes != to.bytes) << name;
         EXPECT_TRUE(same_picture(rendered.at(1), opaque(rendered.at(1)))) << name;
@@ -108,17 +129,105 @@ TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherAndStaysOpaque) {
                 testing::ContainsRegex("\niris: A circle[^\n]*\n    vec2  origin=0.5,0.5 +the centre"));
 }
 
-TEST_F(Render, KeepsStraightAlphaInPngAndRawOutput) {
+TEST_F(Render, FiltersWheneverAnEffectSamplesAwayFromItsOwnPixel) {
+    Picture next = to;
+    for (std::uint32_t i = 0; i < size.width * size.height; ++i) {
+        next.set(i % size.width, i / size.width, to.at(std::min(i % size.width + 1, size.width - 1), i / size.width));
+    }
+    // Each is half a pixel to the right, by a route that might pass for the pixel's own uv.
+    for (const char* body :
+         {"return getToColor(uv + HALF);", "uv.x += HALF.x; return getToColor(uv);",
+          "if (progress > 0.1) { uv = uv + HALF; } return getToColor(uv);", "shift(uv); return getToColor(uv);",
+          "nudge(uv.x); return getToColor(uv);", "return mix(look(uv), look(uv + HALF), step(0.1, progress));",
+          "vec4 last; for (int i = 0; i < 2; ++i) { last = look(uv); uv += HALF; } return last;",
+          "return texture2D(to, uv + HALF);"}) {
+        write_file("moved.glsl", std::string("#define HALF vec2(0.5 / 67.0, 0.0)\n"
+                                             "void shift(inout vec2 p) { p += HALF; }\n"
+                                             "void nudge(inout float x) { x += HALF.x; }\n"
+                                             "vec4 look(const vec2 p) { return getToColor(p); }\n"
+                                             "vec4 transition(vec2 uv) {") +
+                                     body + "}");
+        EXPECT_TRUE(same_picture(frames(command({"--at", "0.5"}, "moved.glsl")).at(0), mixed(to, next, 0.5), 1))
+            << body;
+    }
+}
+
+class RenderOn : public Render, public testing::WithParamInterface<std::string> {
+protected:
+    static Words on_backend(const Words& options, const char* effect = "fade") {
+        return command(options + Words{"--backend", GetParam()}, effect);
+    }
+    static std::vector<Picture> raw(const Words& options, const char* effect = "fade", Size frame_size = size) {
+        return frames(on_backend(options, effect), frame_size, only_with(GetParam()));
+    }
+    static testing::AssertionResult writes(const std::string& out, const std::string& at) {
+        return succeeded(run(on_backend({"--at", at, "-o", out}), only_with(GetParam())));
+    }
+};
+INSTANTIATE_TEST_SUITE_P(, RenderOn, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
+
+TEST_P(RenderOn, MixesTransparentPicturesByAlphaAndKeepsTheEndsExactly) {
     from = noise(size);
+    to = upside_down(from);
+    from.set(0, 0, {9, 8, 7, 0});
+    to.set(0, 0, {6, 5, 4, 0});
     write_png("from.png", from, true);
-    ASSERT_TRUE(succeeded(run(command({"--at", "0,0.5", "-o", "out/f_%03d.png"}))));
-    EXPECT_TRUE(same_picture(read_png("out/f_000.png"), from));
-    EXPECT_TRUE(same_picture(read_png("out/f_001.png"), mixed(from, to, 0.5), 1));
-    ASSERT_TRUE(succeeded(run(command({"--at", "0", "-o", "one.png"}))));
-    EXPECT_TRUE(same_picture(read_png("one.png"), from));
-    EXPECT_TRUE(same_picture(frames(command({"--at", "0"})).at(0), from));
-    ASSERT_TRUE(succeeded(run(command({"-o", "one.jpg"}))));
-    EXPECT_THAT(describe_video("one.jpg"), testing::StartsWith("67,41,"));
+    write_png("to.png", to, true);
+    ASSERT_TRUE(writes("out/%d.png", "0,0.25,1"));
+    const std::vector files{read_png("out/0.png"), read_png("out/1.png"), read_png("out/2.png")};
+    for (const auto& rendered : {files, raw({"--at", "0,0.25,1"})}) {
+        EXPECT_TRUE(same_picture(rendered.at(0), from));
+        EXPECT_TRUE(same_picture(rendered.at(1), mixed_by_alpha(from, to, 0.25), 1));
+        EXPECT_TRUE(same_picture(rendered.at(2), to));
+    }
+}
+
+TEST_P(RenderOn, ScalesATransparentPictureWithoutAFringe) {
+    Picture edge = solid({2, 1}, red);
+    edge.set(1, 0, {0, 255, 0, 0});
+    write_png("from.png", edge, true);
+    const Picture wide = raw({"--at", "0", "--size", "4x2"}, "fade", {4, 2}).at(0);
+    EXPECT_TRUE(same_picture(cropped(wide, {2, 0, 1, 1}), solid({1, 1}, {255, 0, 0, 64}), 1));
+}
+
+TEST_P(RenderOn, PutsTransparentPicturesOverBlackWhereThereIsNoAlphaAndPremultipliesLightInExr) {
+    constexpr Size even{64, 48};
+    write_png("from.png", solid(even, {0, 255, 0, 0}), true);
+    write_png("to.png", solid(even, {200, 100, 0, 204}), true);
+    for (const auto& [at, alpha] : {std::pair{"0", 0.0}, {"0.5", 0.4}, {"1", 0.8}}) {
+        const Rgba over_black{static_cast<std::uint8_t>(200 * alpha), static_cast<std::uint8_t>(100 * alpha), 0, 255};
+        for (const char* name : {"a.jpg", "a.mp4"}) {
+            ASSERT_TRUE(writes(name, at));
+            EXPECT_LT(mean_difference(decoded(name, even), solid(even, over_black)), 3) << name << ' ' << at;
+        }
+        ASSERT_TRUE(writes("a.exr", at));
+        const auto light = [](double code) { return std::pow((code / 255 + 0.055) / 1.055, 2.4); };
+        const auto channels = read_exr("a.exr");
+        for (const auto& [name, straight] : {std::pair{"R", light(200)}, {"G", light(100)}, {"B", 0}, {"A", 1}}) {
+            EXPECT_NEAR(channels.at(name).back(), straight * alpha, 0.001) << name << ' ' << at;
+        }
+    }
+}
+
+TEST_P(RenderOn, ShowsNothingWhereAnEffectDiscards) {
+    write_file("cut.glsl", "vec4 transition(vec2 uv) { if (uv.x < progress) discard; return getToColor(uv); }");
+    for (const bool with_alpha : {false, true}) {
+        write_png("from.png", from, with_alpha);
+        // The frames before it leave something to show through.
+        const Picture frame = raw({"--at", "1,0.1,0.5"}, "cut.glsl").at(2);
+        EXPECT_TRUE(same_picture(cropped(frame, {0, 0, 33, 41}), solid({33, 41}, with_alpha ? Rgba{} : black)));
+        EXPECT_TRUE(same_picture(cropped(frame, {34, 0, 33, 41}), cropped(to, {34, 0, 33, 41})));
+    }
+}
+
+TEST_P(RenderOn, RefusesASizeBeyondTheDevicesLimit) {
+    EXPECT_TRUE(failed(run(on_backend({"--size", "1000000x10", "-o", "a.png"})), 1, {"1000000x10", "device's limit"}));
+}
+
+TEST_P(RenderOn, SaysWhichDriverIsMissing) {
+    const bool on_vulkan = GetParam() == "vulkan";
+    EXPECT_TRUE(failed(run(on_backend({"-o", "a.png"}), only_with(on_vulkan ? "opengl" : "vulkan", {})), 1,
+                       {on_vulkan ? "no Vulkan driver" : "no EGL device"}));
 }
 
 TEST_F(Render, WritesVideosThatFfmpegReadsBack) {
@@ -129,10 +238,10 @@ TEST_F(Render, WritesVideosThatFfmpegReadsBack) {
     for (const std::string name : {"a.mp4", "b.webm", "c.gif"}) {
         ASSERT_TRUE(succeeded(run(command({"--duration", "0.2", "--fps", "25", "-o", name}))));
         EXPECT_EQ(describe_video(name), "64,48,25/1,5") << name;
-        const auto decoded =
+        const auto video =
             split_frames(tool({"ffmpeg", "-i", name, "-f", "rawvideo", "-pix_fmt", "rgba", "-"}), from.size);
         for (int frame = 0; frame < 5; ++frame) {
-            EXPECT_LT(mean_difference(decoded.at(frame), mixed(from, to, frame / 4.0)), 4) << name << ' ' << frame;
+            EXPECT_LT(mean_difference(video.at(frame), mixed(from, to, frame / 4.0)), 4) << name << ' ' << frame;
         }
     }
 }
@@ -193,7 +302,6 @@ TEST_F(Render, RefusesBadUsageWithStatusTwoAndWritesNothing) {
                                                            {{"--size", "-5x10"}, "--size"},
                                                            {{"--size", "99999999999x10"}, "--size"},
                                                            {{"--fit", "zoom"}, "cover, contain or stretch"},
-                                                           {{"--backend", "opengl"}, "OpenGL back end is not built"},
                                                            {{"--backend", "metal"}, "'metal'"},
                                                            {{"--param", "orign=1"}, "did you mean 'origin'"},
                                                            {{"--param", "origin"}, "NAME=VALUE"},
@@ -211,10 +319,6 @@ TEST_F(Render, RefusesBadUsageWithStatusTwoAndWritesNothing) {
     EXPECT_TRUE(failed(run({}), 2, {"demo", "render", "effects"}));
     EXPECT_THAT(files_in("out"), ElementsAre());
     EXPECT_TRUE(succeeded(run({"render", "--help"})));
-}
-
-TEST_F(Render, RefusesASizeBeyondTheDevicesLimit) {
-    EXPECT_TRUE(failed(run(command({"--size", "1000000x10", "-o", "a.png"})), 1, {"1000000x10", "device's limit"}));
 }
 
 TEST_F(Render, NamesAnOutputThatCannotBeCreated) {

@@ -38,7 +38,7 @@ std::string door_preset(const std::string& amount) {
            amount + "\n";
 }
 
-class View : public OnDisplay {
+class View : public OnDisplay, public testing::WithParamInterface<std::string> {
 protected:
     static constexpr stillframe::Size window{800, 480};
     /// Near the middle of the preview, at that size.
@@ -51,7 +51,9 @@ protected:
     }
 
     void start(const std::string& file) {
-        viewer_.emplace(Words{STILLFRAME_PROGRAM, "view", file, "--from", "red.png", "--to", "blue.png"}, windowed());
+        viewer_.emplace(
+            Words{STILLFRAME_PROGRAM, "view", file, "--from", "red.png", "--to", "blue.png", "--backend", GetParam()},
+            only_with(GetParam(), windowed()));
         xdotool({"windowsize", "%1", std::to_string(window.width), std::to_string(window.height)});
         ASSERT_TRUE(says("Loaded " + file));
     }
@@ -91,8 +93,9 @@ protected:
 private:
     std::optional<Process> viewer_;
 };
+INSTANTIATE_TEST_SUITE_P(, View, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
 
-TEST_F(View, ScrubsAndReloadsAShaderAndKeepsTheLastGoodOne) {
+TEST_P(View, ScrubsAndReloadsAShaderAndKeepsTheLastGoodOne) {
     write_file("mine.glsl", shader("0.0"));
     start("mine.glsl");
     press("Home");
@@ -120,7 +123,7 @@ TEST_F(View, ScrubsAndReloadsAShaderAndKeepsTheLastGoodOne) {
     EXPECT_THAT(files_in("."), ElementsAre("blue.png", "mine.glsl", "red.png"));
 }
 
-TEST_F(View, SavesEditsWithAllThatThePresetHeldAndExportsAGif) {
+TEST_P(View, SavesEditsWithAllThatThePresetHeldAndExportsAGif) {
     write_file("mine.glsl", shader("amount"));
     write_file("door.toml", door_preset("0.8"));
     write_file("other.toml", "not the viewer's");

@@ -8,15 +8,6 @@ stillframe_embed_shader(conversion_tests shaders/paint.frag paint_floats DEFINES
 stillframe_embed_shader(conversion_tests shaders/paint.frag paint_integers DEFINES TEXEL=uvec4)
 
 if(STILLFRAME_APPS)
-    find_package(OpenEXR 3 REQUIRED)
-    find_package(PNG REQUIRED)
-
-    # Runs programs in a scratch folder, and decodes the files that they leave.
-    add_library(stillframe_test_files STATIC ../cli/harness.cpp)
-    stillframe_target(stillframe_test_files)
-    target_compile_definitions(stillframe_test_files PRIVATE STILLFRAME_PROGRAM="$<TARGET_FILE:stillframe>")
-    target_link_libraries(stillframe_test_files PUBLIC stillframe_test_support OpenEXR::OpenEXR PRIVATE PNG::PNG)
-
     target_sources(conversion_tests PRIVATE files_test.cpp)
     target_link_libraries(conversion_tests PRIVATE stillframe_test_files stillframe::media)
 endif()

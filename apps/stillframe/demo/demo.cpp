@@ -12,25 +12,25 @@
 namespace demo {
 namespace {
 
-constexpr VkExtent2D first_size{960, 540};
+constexpr stillframe::Size first_size{960, 540};
+constexpr stillframe::Format screen_format = stillframe::Format::rgba8_srgb;
 
 void finish_film(Game& game, const std::filesystem::path& folder) {
     game.finish_files();
-    if (game.film().over()) {
-        fmt::print(stderr, "Wrote before.png, {} transition frames, after.png and demo.mp4 to {}\n",
-                   game.film().transition_frames(), folder.string());
-    } else {
+    if (!game.film().over()) {
         fmt::print(stderr, "Closed early, so the film in {} is incomplete.\n", folder.string());
+        return;
     }
+    game.film().remove_surplus_frames();
+    fmt::print(stderr, "Wrote before.png, {} transition frames{} to {}\n", game.film().transition_frames(),
+               game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
 }
 
-void run_headless(const host::Device& device, const std::filesystem::path& folder) {
-    const host::Image target(device, {.extent = first_size, .format = VK_FORMAT_R8G8B8A8_SRGB});
-    Game game(device, target.format, folder);
-    game.resize(target, std::array{target.image_view()});
+void run_headless(cli::Graphics& graphics, const std::filesystem::path& folder) {
+    const cli::Canvas screen = graphics.make_canvas({first_size, screen_format});
+    Game game(graphics, folder);
     while (!game.film().over()) {
         cli::throw_if_interrupted();
-        host::Screen screen{.image = static_cast<const stillframe::vulkan::Image&>(target)};
         game.run_frame(1 / Film::fps, screen);
     }
     finish_film(game, folder);
@@ -50,23 +50,15 @@ bool handle_input(cli::Window& window, Game& game) {
     return !window.close_requested();
 }
 
-void run_in_window(const host::Device& device, cli::Window& window, const std::filesystem::path& folder) {
+void run_in_window(cli::Graphics& graphics, cli::Window& window, const std::filesystem::path& folder) {
     using Clock = std::chrono::steady_clock;
-    host::Swapchain swapchain(device);
-    Game game(device, swapchain.format(), folder);
+    Game game(graphics, folder);
     bool film_finished = false;
     auto last_frame = Clock::now();
     while (handle_input(window, game)) {
-        if (const VkExtent2D size = window.framebuffer_size(); swapchain.stale(size)) {
-            if (!swapchain.rebuild(size)) {
-                continue;
-            }
-            game.resize(swapchain.description(), swapchain.views());
-        }
-        if (auto screen = swapchain.acquire()) {
+        if (const auto screen = graphics.acquire()) {
             const auto now = Clock::now();
             game.run_frame(std::chrono::duration<double>(now - std::exchange(last_frame, now)).count(), *screen);
-            swapchain.present(*screen);
         }
         if (!film_finished && game.files_written()) {
             finish_film(game, folder);
@@ -82,16 +74,16 @@ void run_in_window(const host::Device& device, cli::Window& window, const std::f
 
 } // namespace
 
-void run(const Options& options, const host::DeviceOptions& device_options) {
+void run(const Options& options, const cli::GraphicsOptions& graphics_options) {
     cli::catch_interrupts();
     if (!options.headless) {
-        if (const auto window = cli::Window::open("Stillframe", first_size)) {
-            run_in_window(host::Device(window->adapt(device_options)), *window, options.folder);
+        if (const auto window = cli::Window::open("Stillframe", first_size, graphics_options)) {
+            run_in_window(*cli::Graphics::open(graphics_options, window.get(), screen_format), *window, options.folder);
             return;
         }
         fmt::print(stderr, "No window can be opened here, so the demo runs headless.\n");
     }
-    run_headless(host::Device(device_options), options.folder);
+    run_headless(*cli::Graphics::open(graphics_options), options.folder);
 }
 
 } // namespace demo

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/device.hpp"
+#include "graphics/graphics.hpp"
 
 #include <filesystem>
 
@@ -12,6 +12,6 @@ struct Options {
 };
 
 /// `stillframe demo`. Throws on failure.
-void run(const Options& options, const host::DeviceOptions& device_options);
+void run(const Options& options, const cli::GraphicsOptions& graphics_options);
 
 } // namespace demo

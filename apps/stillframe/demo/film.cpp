@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <string_view>
-#include <vector>
 
 namespace demo {
 namespace {
@@ -22,22 +21,11 @@ std::string transition_name(int frame) {
     return fmt::format("transition_{:03}.png", frame);
 }
 
-void remove_earlier_film(const fs::path& folder, std::error_code& error) {
-    std::vector<std::string> names{std::string(before_name), std::string(after_name), std::string(video_name)};
-    for (int frame = 0; frame < 1000; ++frame) {
-        names.push_back(transition_name(frame));
-    }
-    for (auto name = names.begin(); name != names.end() && !error; ++name) {
-        fs::remove(folder / *name, error);
-    }
-}
-
 } // namespace
 
 Film::Film(fs::path folder) : folder_(std::move(folder)) {
     std::error_code error;
     fs::create_directories(folder_, error);
-    remove_earlier_film(folder_, error);
     if (error) {
         throw std::runtime_error(fmt::format("cannot use the folder '{}': {}", folder_.string(), error.message()));
     }
@@ -62,6 +50,13 @@ std::optional<fs::path> Film::take(bool in_transition) {
         return folder_ / after_name;
     }
     return std::nullopt;
+}
+
+void Film::remove_surplus_frames() const {
+    constexpr int most_frames = 1000;
+    for (int frame = transition_frames_; frame < most_frames; ++frame) {
+        fs::remove(folder_ / transition_name(frame));
+    }
 }
 
 bool Film::over() const {

@@ -18,12 +18,15 @@ public:
         bool starts_transition = false;
     };
 
-    /// Creates the folder, and removes the files of an earlier film from it.
+    /// Creates the folder.
     explicit Film(std::filesystem::path folder);
 
     Cue advance(double real_seconds);
     /// Counts a filmed frame, and names its picture if it has one.
     std::optional<std::filesystem::path> take(bool in_transition);
+
+    /// Those of an earlier, longer film. Call it once this one is written.
+    void remove_surplus_frames() const;
 
     bool empty() const { return frames_ == 0; }
     bool over() const;

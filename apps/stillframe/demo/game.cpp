@@ -1,4 +1,5 @@
 // How a game uses Stillframe: attach, warm up, play, and a few lines in each frame.
+// `library_` holds the three calls that differ between Vulkan and OpenGL: see the top of graphics/*_graphics.cpp.
 // `require` throws the library's errors, which are plain values. A game might log them and carry on.
 #include "game.hpp"
 
@@ -8,24 +9,27 @@ namespace demo {
 
 using host::require;
 
-Game::Game(const host::Device& device, VkFormat screen_format, const std::filesystem::path& folder)
-    : queue_(device.queue().handle), film_(folder), renderer_(device, screen_format, world_.vertices()),
-      frames_(device, Renderer::frames_in_flight) {
-    gpu_ = require(stillframe::vulkan::attach(device.host()));
+Game::Game(cli::Graphics& graphics, const std::filesystem::path& folder)
+    : graphics_(graphics), film_(folder), renderer_(graphics, world_.vertices()), library_(graphics.attach({})) {
     // An offline recording loses no frame. The long queue keeps a slow encoder from holding up the game.
-    recorder_ = require(stillframe::Recorder::start(
-        film_.video(), {.mode = stillframe::RecordMode::offline, .fps = Film::fps, .queue_frames = 128}));
+    auto recorder = stillframe::Recorder::start(
+        film_.video(), {.mode = stillframe::RecordMode::offline, .fps = Film::fps, .queue_frames = 128});
+    if (recorder) {
+        recorder_ = std::move(*recorder);
+    } else {
+        fmt::print(stderr, "{} is not written: {}\n", film_.video().string(), recorder.error().message());
+    }
 }
 
-void Game::resize(const stillframe::vulkan::Image& screen, std::span<const VkImageView> views) {
-    renderer_.resize(screen.extent, views);
-    // Compiling and allocating happen here, and so not in a frame.
+/// Compiling and allocating happen here, at the start and after a resize, and so not in the frames that follow.
+void Game::warm_up(const cli::Canvas& screen) {
+    stillframe::Gpu& gpu = library_->gpu();
     for (const stillframe::Preset& preset : presets_) {
-        require(gpu_.warm_up(preset, screen));
+        require(gpu.warm_up(preset, screen));
     }
-    require(gpu_.warm_up_read(screen, stillframe::picture_request(stillframe::FileType::png)));
-    if (!film_.over()) {
-        require(gpu_.warm_up_read(screen, recorder_.request()));
+    require(gpu.warm_up_read(screen, stillframe::picture_request(stillframe::FileType::png)));
+    if (recorder_ && !film_.over()) {
+        require(gpu.warm_up_read(screen, recorder_->request()));
     }
 }
 
@@ -35,7 +39,11 @@ void Game::change_level() {
     require(player_.play(presets_.at(preset_), {.on_covered = swap_level}));
 }
 
-void Game::run_frame(double real_seconds, host::Screen& screen) {
+void Game::run_frame(double real_seconds, const cli::Canvas& screen) {
+    if (std::exchange(warmed_up_for_, screen.size) != screen.size) {
+        warm_up(screen);
+    }
+
     // Update.
     const Film::Cue cue = film_.advance(real_seconds);
     if (cue.starts_transition) {
@@ -45,21 +53,23 @@ void Game::run_frame(double real_seconds, host::Screen& screen) {
     level_seconds_ += cue.seconds;
 
     // Render the scene as usual, up to and including the tonemap.
-    const glm::vec2 size(screen.image.extent.width, screen.image.extent.height);
-    VkCommandBuffer commands = frames_.begin();
-    renderer_.draw_scene(commands, frames_.slot(), world_.scene(level_, level_seconds_, size.x / size.y), screen);
+    const glm::vec2 size(screen.size.width, screen.size.height);
+    graphics_.begin_frame(screen);
+    renderer_.draw_scene(world_.scene(level_, level_seconds_, size.x / size.y), screen);
 
-    stillframe::vulkan::Work work = gpu_.record(commands);
+    stillframe::Work& work = library_->record();
     if (cue.starts_transition) {
         capture(work, screen, saver_.to(film_.before()));
     }
 
     // The hook: freezes the screen if that is due, and draws the transition over it. Idle, it records nothing.
-    require(work.draw(step, screen.image));
+    require(work.draw(step, screen));
 
     // Each read is a snapshot of this point in the commands, so the HUD that follows is in none of them.
     if (cue.filmed) {
-        capture(work, screen, recorder_.frame());
+        if (recorder_) {
+            capture(work, screen, recorder_->frame());
+        }
         if (const auto picture = film_.take(!step.idle())) {
             capture(work, screen, saver_.to(*picture));
         }
@@ -73,19 +83,19 @@ void Game::run_frame(double real_seconds, host::Screen& screen) {
     }
 
     const auto hud = lay_out_hud(size, presets_.at(preset_).effect->name, step.idle() ? 1 : step.progress());
-    renderer_.draw_hud(commands, frames_.slot(), hud, screen);
+    renderer_.draw_hud(hud, screen);
 
-    frames_.submit(screen.acquired, screen.rendered);
-    require(work.submitted(queue_));
-    if (cue.filmed && film_.over()) {
-        recorder_.stop();
+    graphics_.submit_frame();
+    require(library_->submitted());
+    if (recorder_ && cue.filmed && film_.over()) {
+        recorder_->stop();
     }
 }
 
-void Game::capture(stillframe::Work& work, const host::Screen& screen, stillframe::ReadRequest request) {
+void Game::capture(stillframe::Work& work, const cli::Canvas& screen, stillframe::ReadRequest request) {
     // By default a read is refused once the memory cap is full. This film must have every frame.
     request.overflow = stillframe::Overflow::wait;
-    require(work.read(screen.image, std::move(request)));
+    require(work.read(screen, std::move(request)));
 }
 
 void Game::play_next_preset() {
@@ -96,10 +106,10 @@ void Game::play_next_preset() {
 }
 
 void Game::finish_files() {
-    require(gpu_.drain());
+    require(library_->gpu().drain());
     require(saver_.wait());
-    if (!film_.empty()) {
-        require(recorder_.finish());
+    if (recorder_ && !film_.empty()) {
+        require(recorder_->finish());
     }
 }
 

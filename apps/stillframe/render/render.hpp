@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/device.hpp"
+#include "graphics/graphics.hpp"
 
 #include <optional>
 #include <string>
@@ -24,6 +24,6 @@ struct RenderArguments {
 };
 
 /// `stillframe render`. Throws any UsageError before it opens a picture or the device.
-void render(const RenderArguments& arguments, const host::DeviceOptions& device_options);
+void render(const RenderArguments& arguments, const GraphicsOptions& graphics_options);
 
 } // namespace cli

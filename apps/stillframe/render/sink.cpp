@@ -23,22 +23,23 @@ using stillframe::ReadRequest;
 
 class PictureSink final : public Sink {
 public:
-    PictureSink(std::string path, bool keep_alpha) : path_(std::move(path)), keep_alpha_(keep_alpha) {}
+    PictureSink(std::string path, SinkAlpha alpha) : Sink(alpha), path_(std::move(path)) {}
 
-    ReadRequest next_frame() override { return saver_.to(path_, {.keep_alpha = keep_alpha_}); }
+    ReadRequest next_frame() override { return saver_.to(path_, {.keep_alpha = alpha() != SinkAlpha::dropped}); }
     void finish() override { require(saver_.wait()); }
 
 private:
     std::string path_;
-    bool keep_alpha_;
     stillframe::Saver saver_;
 };
 
 class RecorderSink final : public Sink {
 public:
-    RecorderSink(const std::string& path, double fps, bool keep_alpha)
-        : recorder_(require(stillframe::Recorder::start(
-              path, {.mode = stillframe::RecordMode::offline, .fps = fps, .keep_alpha = keep_alpha}))) {}
+    RecorderSink(const std::string& path, double fps, SinkAlpha alpha)
+        : Sink(alpha),
+          recorder_(require(stillframe::Recorder::start(
+              path,
+              {.mode = stillframe::RecordMode::offline, .fps = fps, .keep_alpha = alpha != SinkAlpha::dropped}))) {}
 
     ReadRequest next_frame() override {
         require(recorder_.status());
@@ -70,7 +71,7 @@ std::string write_to_stdout(std::span<const std::byte> bytes) {
 /// Writes tightly packed RGBA8 straight from the memory that the GPU filled.
 class RawSink final : public Sink {
 public:
-    explicit RawSink(stillframe::Alpha alpha) : alpha_(alpha), writer_([this] { write_frames(); }) {
+    explicit RawSink(SinkAlpha alpha) : Sink(alpha), writer_([this] { write_frames(); }) {
 #ifdef F_SETPIPE_SZ
         // The default of 64 KiB costs a hundred context switches a frame. This fails harmlessly on a file.
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20);
@@ -86,7 +87,7 @@ public:
         const std::scoped_lock lock(mutex_);
         throw_failure();
         return {.output = stillframe::Output::rgba8,
-                .alpha = alpha_,
+                .alpha = alpha() == SinkAlpha::dropped ? stillframe::Alpha::opaque : stillframe::Alpha::unpremultiply,
                 .stream = 1,
                 .on_done = [this](stillframe::ReadResult result) { take(std::move(result)); }};
     }
@@ -149,7 +150,6 @@ private:
         }
     }
 
-    stillframe::Alpha alpha_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<stillframe::Pixels> queue_;
@@ -165,23 +165,37 @@ bool stays_opaque(const stillframe::Preset& preset) {
         return parameter.components == 4 &&
                std::ranges::count(preset.settings, parameter.name, &stillframe::Setting::name) > 0;
     };
-    return preset.effect == stillframe::effects::find(preset.effect->name) && preset.color.a == 1 &&
+    return is_built_in(preset.effect) && preset.color.a == 1 &&
            std::ranges::none_of(preset.effect->parameters, sets_alpha);
+}
+
+SinkAlpha alpha_of_files(const Plan& plan, bool has_alpha) {
+    if (!has_alpha || plan.kind == OutputKind::video) {
+        return SinkAlpha::dropped;
+    }
+    switch (require(stillframe::file_type(plan.out))) {
+    case stillframe::FileType::png: return SinkAlpha::straight;
+    case stillframe::FileType::exr: return SinkAlpha::premultiplied_light;
+    default: return SinkAlpha::dropped;
+    }
 }
 
 } // namespace
 
+bool is_built_in(const stillframe::Effect& effect) {
+    return effect == stillframe::effects::find(effect->name);
+}
+
 std::unique_ptr<Sink> open_sink(const Plan& plan, bool has_alpha) {
     if (plan.kind == OutputKind::raw) {
         const bool keep = has_alpha || stays_opaque(plan.look.preset);
-        return std::make_unique<RawSink>(keep ? stillframe::Alpha::keep : stillframe::Alpha::opaque);
+        return std::make_unique<RawSink>(keep ? SinkAlpha::straight : SinkAlpha::dropped);
     }
-    const bool keep_alpha = has_alpha && plan.kind != OutputKind::video &&
-                            require(stillframe::file_type(plan.out)) != stillframe::FileType::jpeg;
+    const SinkAlpha alpha = alpha_of_files(plan, has_alpha);
     if (plan.kind == OutputKind::picture) {
-        return std::make_unique<PictureSink>(plan.out, keep_alpha);
+        return std::make_unique<PictureSink>(plan.out, alpha);
     }
-    return std::make_unique<RecorderSink>(plan.out, plan.fps, keep_alpha);
+    return std::make_unique<RecorderSink>(plan.out, plan.fps, alpha);
 }
 
 } // namespace cli

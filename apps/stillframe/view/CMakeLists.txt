@@ -14,8 +14,12 @@ std::span<const unsigned char> font_file() {
 }
 ]])
 
+if(STILLFRAME_INSTALL)
+    install(FILES "${PROJECT_SOURCE_DIR}/THIRD_PARTY" TYPE DOC)
+endif()
+
 set(sources dialog.cpp document.cpp easing_editor.cpp editor_actions.cpp editor_panels.cpp files.cpp gif_export.cpp
-            gui.cpp inspector.cpp stage.cpp view.cpp widgets.cpp)
+            gui.cpp inspector.cpp stage.cpp view.cpp widget_painter.cpp widgets.cpp)
 target_sources(stillframe PRIVATE ${sources} "${CMAKE_CURRENT_BINARY_DIR}/font_file.cpp")
 target_link_libraries(stillframe PRIVATE stillframe::authoring PkgConfig::STILLFRAME_IMGUI)
 # Laying out widgets takes far longer to optimise than it ever runs.

@@ -33,7 +33,7 @@ public:
     /// One frame of widgets, `elapsed` seconds after the last.
     void lay_out(const Input& input, double elapsed);
     /// Draws the pictures for which `lay_out` left room.
-    void draw(stillframe::Work& work, const stillframe::vulkan::Image& screen);
+    void draw(stillframe::Work& work, const cli::Canvas& screen);
 
 private:
     // Actions.

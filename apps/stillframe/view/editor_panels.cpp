@@ -35,18 +35,17 @@ Area fitted(const Area& room, float aspect) {
 }
 
 /// The part of the screen under `area`. Absent unless all of it is on the screen.
-std::optional<stillframe::vulkan::Image> part_of(stillframe::vulkan::Image screen, const Area& area) {
+std::optional<cli::Canvas> part_of(const cli::Canvas& screen, const Area& area) {
     const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
     const ImVec2 corner = area.corner * scale;
     const ImVec2 size = area.size * scale;
     if (std::min(corner.x, corner.y) < 0 || std::min(size.x, size.y) < 1 ||
-        corner.x + size.x > static_cast<float>(screen.extent.width) ||
-        corner.y + size.y > static_cast<float>(screen.extent.height)) {
+        corner.x + size.x > static_cast<float>(screen.size.width) ||
+        corner.y + size.y > static_cast<float>(screen.size.height)) {
         return std::nullopt;
     }
-    screen.rect = {static_cast<std::int32_t>(corner.x), static_cast<std::int32_t>(corner.y),
-                   static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)};
-    return screen;
+    return screen.part({static_cast<std::int32_t>(corner.x), static_cast<std::int32_t>(corner.y),
+                        static_cast<std::uint32_t>(size.x), static_cast<std::uint32_t>(size.y)});
 }
 
 bool action_button(const char* label, const char* keys, bool stands_out = false) {
@@ -336,16 +335,16 @@ void Editor::lay_out_status() {
     }
 }
 
-void Editor::draw(stillframe::Work& work, const stillframe::vulkan::Image& screen) {
+void Editor::draw(stillframe::Work& work, const cli::Canvas& screen) {
     stillframe::Status drawn;
     for (const Side side : {from_side, to_side}) {
-        if (const auto target = part_of(screen, thumbnails_.at(side)); target && target->rect) {
+        if (const auto target = part_of(screen, thumbnails_.at(side))) {
             const stillframe::PresetFile scenes{stillframe::presets::cross_fade()};
-            stage_.compose(work, scenes, target->rect->size()).draw(work, side == from_side ? 0 : 1, *target);
+            stage_.compose(work, scenes, target->size).draw(work, side == from_side ? 0 : 1, *target);
         }
     }
-    if (const auto target = part_of(screen, preview_); target && target->rect) {
-        drawn = stage_.compose(work, document_.current(), target->rect->size()).draw(work, transport_.time(), *target);
+    if (const auto target = part_of(screen, preview_)) {
+        drawn = stage_.compose(work, document_.current(), target->size).draw(work, transport_.time(), *target);
     }
     drawing_problem_ = drawn.error().message();
 }

@@ -14,18 +14,18 @@ constexpr std::uint32_t queue_frames = 8;
 /// ffmpeg holds all frames in memory until it has chosen their palette.
 constexpr double most_pixels = 500e6;
 
-VkExtent2D extent_of(const GifOptions& options, float aspect) {
+stillframe::Size size_of(const GifOptions& options, float aspect) {
     const long height = std::lround(static_cast<float>(options.width) / aspect);
     return {static_cast<std::uint32_t>(options.width), static_cast<std::uint32_t>(std::max(height, 1L))};
 }
 
-std::vector<double> frame_times(double seconds, const GifOptions& options, VkExtent2D extent) {
+std::vector<double> frame_times(double seconds, const GifOptions& options, stillframe::Size size) {
     const double moving = std::max(std::round(seconds * options.fps), 2.0);
     const double resting = std::round(double{options.rest} * options.fps);
     const double frames = moving + 2 * resting;
-    if (frames * extent.width * extent.height > most_pixels) {
+    if (frames * size.width * size.height > most_pixels) {
         throw std::runtime_error(fmt::format("{} frames of {}x{} are too much for a GIF: the limit is {} megapixels",
-                                             frames, extent.width, extent.height, most_pixels / 1e6));
+                                             frames, size.width, size.height, most_pixels / 1e6));
     }
     std::vector<double> times(static_cast<std::size_t>(frames));
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
@@ -38,15 +38,12 @@ std::vector<double> frame_times(double seconds, const GifOptions& options, VkExt
 
 GifExport::GifExport(Stage& stage, const stillframe::PresetFile& file, const Path& path, const GifOptions& options,
                      float aspect)
-    : stage_(stage), path_(path), times_(frame_times(file.preset.seconds, options, extent_of(options, aspect))),
-      target_(stage.device(), {.extent = extent_of(options, aspect)}),
+    : stage_(stage), path_(path), times_(frame_times(file.preset.seconds, options, size_of(options, aspect))),
+      target_(stage.graphics().make_canvas({size_of(options, aspect)})),
       recorder_(require(stillframe::Recorder::start(path, {.mode = stillframe::RecordMode::offline,
                                                            .fps = static_cast<double>(options.fps),
                                                            .queue_frames = queue_frames}))) {
-    stage.submit([&](VkCommandBuffer commands, stillframe::Work& work) {
-        host::transition(commands, target_, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-        composition_ = stage.compose(work, file, {target_.extent.width, target_.extent.height});
-    });
+    stage.submit(target_, [&](stillframe::Work& work) { composition_ = stage.compose(work, file, target_.size); });
     problem_ = stage.problem();
 }
 
@@ -54,8 +51,6 @@ GifExport::~GifExport() {
     if (!recorder_.finished()) {
         recorder_.cancel();
     }
-    // The target must outlive the commands that use it.
-    vkQueueWaitIdle(stage_.device().queue().handle);
 }
 
 bool GifExport::advance() {
@@ -73,8 +68,10 @@ bool GifExport::advance() {
     // With a full queue, the read's callback would block.
     if (recorder_.counters().pending < queue_frames) {
         stillframe::Status recorded;
-        stage_.submit([&](VkCommandBuffer /*commands*/, stillframe::Work& work) {
-            recorded = composition_.draw(work, times_[frame_++], target_);
+        stage_.submit(target_, [&](stillframe::Work& work) {
+            // Black shows where the effect discards.
+            recorded = work.draw(stillframe::Blend{.from = stillframe::Color{}}, target_);
+            recorded = recorded ? composition_.draw(work, times_[frame_++], target_) : recorded;
             if (recorded) {
                 recorded = work.read(target_, recorder_.frame());
             }

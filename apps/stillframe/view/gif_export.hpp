@@ -1,6 +1,5 @@
 #pragma once
 
-#include "common/resources.hpp"
 #include "stage.hpp"
 
 #include <stillframe/recorder.hpp>
@@ -41,7 +40,7 @@ private:
     Path path_;
     std::vector<double> times_;
     std::size_t frame_ = 0;
-    host::Image target_;
+    cli::Canvas target_;
     stillframe::Recorder recorder_;
     Composition composition_;
     /// A picture that did not load.

@@ -1,17 +1,14 @@
 #include "gui.hpp"
 
-#include "common/resources.hpp"
 #include "widgets.hpp"
 
 #include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_vulkan.h>
 
 #include <utility>
 
 namespace view {
 namespace {
 
-constexpr VkImageLayout drawable = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 /// A dialog takes this long to open and give its text field the keyboard.
 constexpr int frames_to_settle = 4;
 /// And this long to dim what lies behind it.
@@ -34,18 +31,7 @@ void set_mods(ImGuiIO& io, int mods) {
 
 } // namespace
 
-Gui::Gui(const host::Device& device, const cli::Window& window, VkFormat screen_format)
-    : device_(device), window_(window.handle()),
-      clear_pass_(device, {.color = screen_format, .load = VK_ATTACHMENT_LOAD_OP_DONT_CARE, .layout = drawable}),
-      widget_pass_(device, {.color = screen_format, .load = VK_ATTACHMENT_LOAD_OP_LOAD, .layout = drawable}) {
-    const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    pool_ = {device,
-             vkCreateDescriptorPool,
-             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-              .maxSets = 1,
-              .poolSizeCount = 1,
-              .pPoolSizes = &font}};
-
+Gui::Gui(cli::Graphics& graphics, const cli::Window& window) : window_(window.handle()) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.UserData = this;
@@ -63,27 +49,12 @@ Gui::Gui(const host::Device& device, const cli::Window& window, VkFormat screen_
     glfwGetFramebufferSize(window_, &pixels, nullptr);
     apply_theme(density, points > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(points) : 1);
     listen();
-
-    // Its ring of vertex buffers has to outlast the frames in flight.
-    constexpr std::uint32_t buffers = 3;
-    ImGui_ImplVulkan_InitInfo info{.Instance = device.instance(),
-                                   .PhysicalDevice = device.physical(),
-                                   .Device = device.handle(),
-                                   .QueueFamily = device.queue().family,
-                                   .Queue = device.queue().handle,
-                                   .DescriptorPool = pool_,
-                                   .MinImageCount = buffers,
-                                   .ImageCount = buffers,
-                                   .CheckVkResultFn = [](VkResult result) { host::require(result, "Dear ImGui"); }};
-    ImGui_ImplVulkan_Init(&info, widget_pass_.handle());
-    host::Frames(device, 1).run(ImGui_ImplVulkan_CreateFontsTexture);
-    ImGui_ImplVulkan_DestroyFontUploadObjects();
+    painter_ = WidgetPainter::make(graphics);
     wake();
 }
 
 Gui::~Gui() {
-    vkDeviceWaitIdle(device_.handle());
-    ImGui_ImplVulkan_Shutdown();
+    painter_.reset();
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
 }
@@ -118,7 +89,7 @@ void Gui::listen() {
         glfwGetCursorPos(window, &drop.x, nullptr);
     });
     // ImGui passes its events on to the callbacks above. Those below replace its own.
-    ImGui_ImplGlfw_InitForVulkan(window_, true);
+    ImGui_ImplGlfw_InitForOther(window_, true);
     glfwSetKeyCallback(window_, [](GLFWwindow* /*window*/, auto... event) { woken().note_key(event...); });
     glfwSetCharCallback(window_, [](GLFWwindow* /*window*/, Character typed) { woken().typed_.emplace_back(typed); });
 }
@@ -172,14 +143,6 @@ Key Gui::feed_keyboard() {
     return {};
 }
 
-void Gui::resize(const host::Swapchain& swapchain) {
-    framebuffers_.clear();
-    for (VkImageView view : swapchain.views()) {
-        framebuffers_.push_back(widget_pass_.framebuffer(swapchain.description().extent, {view}));
-    }
-    wake();
-}
-
 void Gui::wake() {
     frames_due_ = frames_to_settle + 1;
     awake_until_ = glfwGetTime() + seconds_to_fade;
@@ -189,15 +152,17 @@ bool Gui::needs_frame() const {
     return frames_due_ > 0 || !typed_.empty() || glfwGetTime() < awake_until_;
 }
 
-Input Gui::begin_frame() {
+Input Gui::begin_frame(stillframe::Size screen) {
+    if (std::exchange(screen_size_, screen) != screen) {
+        wake();
+    }
     frames_due_ = typed_.empty() ? std::max(frames_due_ - 1, 0) : frames_to_settle;
-    ImGui_ImplVulkan_NewFrame();
+    painter_->new_frame();
     ImGui_ImplGlfw_NewFrame();
-    // The window may have changed its size since the swapchain was made.
+    // The window may have changed its size since the screen was acquired.
     ImGuiIO& io = ImGui::GetIO();
-    const VkExtent2D extent = framebuffers_.front().extent;
-    io.DisplaySize = {static_cast<float>(extent.width) / io.DisplayFramebufferScale.x,
-                      static_cast<float>(extent.height) / io.DisplayFramebufferScale.y};
+    io.DisplaySize = {static_cast<float>(screen.width) / io.DisplayFramebufferScale.x,
+                      static_cast<float>(screen.height) / io.DisplayFramebufferScale.y};
     if (ImGui::IsMousePosValid()) {
         io.MousePos = {pointer_[0], pointer_[1]};
     }
@@ -207,23 +172,9 @@ Input Gui::begin_frame() {
     return input;
 }
 
-void Gui::clear(VkCommandBuffer commands, host::Screen& screen) const {
-    const ImVec4 color = ImGui::ColorConvertU32ToFloat4(palette::backdrop);
-    const VkClearAttachment attachment{.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
-                                       .clearValue = {.color = {{color.x, color.y, color.z, 1}}}};
-    const VkClearRect all{.rect = {.extent = screen.image.extent}, .layerCount = 1};
-    clear_pass_.begin(commands, framebuffers_.at(screen.index));
-    vkCmdClearAttachments(commands, 1, &attachment, 1, &all);
-    vkCmdEndRenderPass(commands);
-    screen.image.layout = drawable;
-}
-
-void Gui::draw(VkCommandBuffer commands, host::Screen& screen) const {
+void Gui::draw(const cli::Canvas& screen) const {
     ImGui::Render();
-    widget_pass_.begin(commands, framebuffers_.at(screen.index));
-    ImGui_ImplVulkan_RenderDrawData(ImGui::GetDrawData(), commands);
-    vkCmdEndRenderPass(commands);
-    host::transition(commands, screen.image, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    painter_->draw(screen);
 }
 
 } // namespace view

@@ -1,10 +1,8 @@
 // Dear ImGui on the window: its input, its look and its drawing.
 #pragma once
 
-#include "common/frames.hpp"
-#include "common/pipeline.hpp"
-#include "common/swapchain.hpp"
 #include "files.hpp"
+#include "widget_painter.hpp"
 #include "window.hpp"
 
 #include <array>
@@ -38,24 +36,19 @@ struct Input {
 /// Takes over the window's events. There can be only one.
 class Gui {
 public:
-    Gui(const host::Device& device, const cli::Window& window, VkFormat screen_format);
+    Gui(cli::Graphics& graphics, const cli::Window& window);
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
     ~Gui();
-
-    /// The device must be idle.
-    void resize(const host::Swapchain& swapchain);
 
     /// Asks for the few frames that widgets take to settle after a change.
     void wake();
     bool needs_frame() const;
 
     /// Widgets may be laid out from now until `draw`.
-    Input begin_frame();
-    /// Fills the screen with the colour behind the preview, and leaves it ready for the library to draw on.
-    void clear(VkCommandBuffer commands, host::Screen& screen) const;
-    /// Draws the widgets on top, and leaves the screen ready for presenting.
-    void draw(VkCommandBuffer commands, host::Screen& screen) const;
+    Input begin_frame(stillframe::Size screen);
+    /// Over what the screen holds.
+    void draw(const cli::Canvas& screen) const;
 
 private:
     using Character = unsigned int;
@@ -65,12 +58,9 @@ private:
     void note_key(int code, int scancode, int action, int mods);
     Key feed_keyboard();
 
-    const host::Device& device_;
     GLFWwindow* window_;
-    host::Pass clear_pass_;
-    host::Pass widget_pass_;
-    host::Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
-    std::vector<host::Framebuffer> framebuffers_;
+    std::unique_ptr<WidgetPainter> painter_;
+    stillframe::Size screen_size_;
 
     /// This version of ImGui looks at the keyboard once a frame, so it would miss keys or mix up their order.
     std::deque<std::variant<Key, Character>> typed_;

@@ -68,42 +68,36 @@ Still Stage::Picture::filtered_for(stillframe::Work& work, Size size) {
     return at(work, kept);
 }
 
-Stage::Stage(const host::Device& device)
-    : device_(device), frames_(device), gpu_(require(stillframe::vulkan::attach(device.host()))) {
+Stage::Stage(cli::Graphics& graphics) : graphics_(graphics), library_(graphics.attach({})) {
     render_defaults();
 }
 
 void Stage::render_defaults() {
-    constexpr VkExtent2D extent{1280, 720};
+    constexpr Size size{1280, 720};
     constexpr double scene_seconds = 2;
-    const host::Image target(device_, {.extent = extent, .format = VK_FORMAT_R8G8B8A8_SRGB});
+    const cli::Canvas target = graphics_.make_canvas({size, stillframe::Format::rgba8_srgb});
     const demo::World world;
-    demo::Renderer renderer(device_, target.format, world.vertices());
-    renderer.resize(extent, std::array{target.image_view()});
+    demo::Renderer renderer(graphics_, world.vertices());
     for (const Side side : {from_side, to_side}) {
         const demo::Scene scene = world.scene(side == from_side ? demo::Level::island : demo::Level::reactor,
-                                              scene_seconds, static_cast<float>(extent.width) / extent.height);
-        submit([&](VkCommandBuffer commands, stillframe::Work& work) {
-            host::Screen screen{.image = static_cast<const stillframe::vulkan::Image&>(target)};
-            renderer.draw_scene(commands, frames_.slot(), scene, screen);
-            defaults_.at(side).still = require(work.freeze(screen.image));
+                                              scene_seconds, static_cast<float>(size.width) / size.height);
+        submit(target, [&](stillframe::Work& work) {
+            renderer.draw_scene(scene, target);
+            defaults_.at(side).still = require(work.freeze(target));
         });
     }
     drain();
 }
 
-void Stage::submit(const std::function<void(VkCommandBuffer, stillframe::Work&)>& record, VkSemaphore wait,
-                   VkSemaphore signal) {
-    VkCommandBuffer commands = frames_.begin();
-    stillframe::vulkan::Work work = gpu_.record(commands);
-    record(commands, work);
-    frames_.submit(wait, signal);
-    require(work.submitted(device_.queue().handle));
+void Stage::submit(const cli::Canvas& target, const std::function<void(stillframe::Work&)>& record) {
+    graphics_.begin_frame(target);
+    record(library_->record());
+    graphics_.submit_frame();
+    require(library_->submitted());
 }
 
 void Stage::drain() {
-    frames_.wait();
-    require(gpu_.drain());
+    require(library_->gpu().drain());
 }
 
 Stage::Picture* Stage::load(stillframe::Work& work, const Path& path) {
@@ -115,8 +109,8 @@ Stage::Picture* Stage::load(stillframe::Work& work, const Path& path) {
     if (is_new) {
         picture.file = FileWatch(path);
         try {
-            const std::uint32_t longest_side = device_.properties().limits.maxImageDimension2D;
-            picture.still = require(work.upload(cli::Picture::load_regular_file(path, longest_side).view()));
+            picture.still =
+                require(work.upload(cli::Picture::load_regular_file(path, graphics_.longest_side()).view()));
         } catch (const std::exception& error) {
             picture.problem = error.what();
             std::fprintf(stderr, "%s\n", error.what());

@@ -1,8 +1,8 @@
 // Turns the preset into pictures on the GPU.
 #pragma once
 
-#include "common/frames.hpp"
 #include "files.hpp"
+#include "graphics/graphics.hpp"
 
 #include <stillframe/preset_file.hpp>
 
@@ -30,11 +30,10 @@ float progress_at(const stillframe::Easing& easing, double time);
 class Stage {
 public:
     /// Blocks while it renders the default stand-ins.
-    explicit Stage(const host::Device& device);
+    explicit Stage(cli::Graphics& graphics);
 
-    /// Records and submits one command buffer.
-    void submit(const std::function<void(VkCommandBuffer, stillframe::Work&)>& record,
-                VkSemaphore wait = VK_NULL_HANDLE, VkSemaphore signal = VK_NULL_HANDLE);
+    /// Records and submits one frame.
+    void submit(const cli::Canvas& target, const std::function<void(stillframe::Work&)>& record);
     /// Finishes the submitted work, and its reads.
     void drain();
 
@@ -48,7 +47,7 @@ public:
     /// Forgets the pictures whose files were saved again, and returns whether there were any.
     bool reload_changed();
 
-    const host::Device& device() const { return device_; }
+    cli::Graphics& graphics() const { return graphics_; }
 
 private:
     struct Picture {
@@ -70,9 +69,8 @@ private:
     stillframe::Blend::Side compose_side(stillframe::Work& work, const stillframe::PresetFile& file, Side side,
                                          stillframe::Size size);
 
-    const host::Device& device_;
-    host::Frames frames_;
-    stillframe::vulkan::Gpu gpu_;
+    cli::Graphics& graphics_;
+    std::unique_ptr<cli::Library> library_;
     std::array<Picture, 2> defaults_;
     std::array<Path, 2> stand_ins_;
     std::map<Path, Picture> pictures_;

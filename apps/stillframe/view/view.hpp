@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/device.hpp"
+#include "graphics/graphics.hpp"
 
 #include <string>
 
@@ -16,6 +16,6 @@ struct Options {
 };
 
 /// `stillframe view`. Returns when the window is closed.
-void run(const Options& options, const host::DeviceOptions& device_options);
+void run(const Options& options, const cli::GraphicsOptions& graphics_options);
 
 } // namespace view

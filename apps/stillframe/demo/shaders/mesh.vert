@@ -11,10 +11,10 @@ layout(location = 7) in vec4 tint;
 layout(location = 8) in vec4 glow;
 
 #ifndef SHADOW
-layout(location = 0) out vec3 outPosition;
-layout(location = 1) out vec3 outNormal;
-layout(location = 2) out vec4 outSurface;
-layout(location = 3) out vec3 outGlow;
+layout(location = 0) centroid out vec3 outPosition;
+layout(location = 1) centroid out vec3 outNormal;
+layout(location = 2) centroid out vec4 outSurface;
+layout(location = 3) centroid out vec3 outGlow;
 #endif
 
 void main() {

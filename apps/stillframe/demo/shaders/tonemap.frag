@@ -8,7 +8,8 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 
 void main() {
-    vec3 light = texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb + stage.bloom * textureLod(bloom, uv, 0.0).rgb;
+    ivec2 pixel = ivec2(uv * vec2(textureSize(scene, 0)));
+    vec3 light = texelFetch(scene, pixel, 0).rgb + stage.bloom * textureLod(bloom, uv, 0.0).rgb;
     float vignette = 1.0 - 0.6 * dot(uv - 0.5, uv - 0.5);
     light *= stage.exposure * vignette;
     // Bright colours bleed towards white, then a curve with a toe and a shoulder brings them under 1.
