@@ -17,9 +17,9 @@
     X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetFramebufferAttachmentParameteriv) \
     X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) \
     X(GetString) X(GetStringi) X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) \
-    X(IsTexture) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(RenderbufferStorage) \
-    X(SamplerParameteri) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) X(Uniform1i) \
-    X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
+    X(IsProgram) X(IsTexture) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) \
+    X(RenderbufferStorage) X(SamplerParameteri) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) \
+    X(Uniform1i) X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
 
 #define STILLFRAME_DESKTOP_GL_FUNCTIONS(X) X(ColorMaski) X(Disablei) X(Enablei) X(PolygonMode)
 // clang-format on

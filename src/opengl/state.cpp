@@ -166,7 +166,8 @@ Shading::~Shading() {
     }
     gl().glBindBuffer(GL_UNIFORM_BUFFER, uniform_buffer_);
     gl().glBindVertexArray(vertex_array_);
-    gl().glUseProgram(program_);
+    // A program that the host deleted while it was in use went when ours took its place.
+    gl().glUseProgram(gl().glIsProgram(program_) == GL_TRUE ? program_ : 0);
 }
 
 } // namespace stillframe::opengl
