@@ -24,10 +24,12 @@ vec2 sideOf(vec2 v) {
 }
 
 Tile squareAt(vec2 point, float size) {
-    vec2 center = size * floor(point / size + 0.5);
-    vec2 offset = point - center;
+    // Pixels lie exactly on sides and diagonals, where each device's rounding would otherwise choose.
+    vec2 nudged = point + _pixel.y * vec2(0.011, 0.004);
+    vec2 center = size * floor(nudged / size + 0.5);
+    vec2 offset = nudged - center;
     vec2 outward = sideOf(offset) * (abs(offset.x) > abs(offset.y) ? vec2(1.0, 0.0) : vec2(0.0, 1.0));
-    return Tile(center, outward, 0.5 * size - dot(offset, outward), 0.5 * size);
+    return Tile(center, outward, 0.5 * size - dot(point - center, outward), 0.5 * size);
 }
 
 // With few tiles there is no wave to wait for, so they all take the whole run.
