@@ -262,6 +262,32 @@ TEST_F(UnrealRenderer, CapturesOnceIntoOpaqueRenderTargets) {
     EXPECT_EQ(middle[3], 255);
 }
 
+TEST_F(UnrealRenderer, AMaterialGetsThePictureThatWasOnScreen) {
+    test::Theatre theatre(graph);
+    const Picture first = test::pattern({32, 20});
+    const Target scene = target_of(first);
+    const Target output = target_of(first);
+    theatre.order_frame = [&] { return capture_order(first.size); };
+    unreal::Leg material = test::leg_of(true);
+    material.by_material = true;
+    unreal::Leg inverted = material;
+    inverted.step.invert = true;
+    theatre.director.play(
+        unreal::Programme{unreal::Programme::Kind::sequence, {material, test::leg_of(false), material, inverted}});
+    while (theatre.director.playing()) {
+        // The render thread lags: the next tick has run before it draws this one.
+        unreal::Packet next = theatre.director.tick(1.0 / 32, false);
+        theatre.renderer.present(unreal::Layer::scene, scene, output);
+        theatre.renderer.show(std::move(next));
+        theatre.renderer.advance();
+    }
+    ASSERT_EQ(theatre.material_frames.size(), 3U);
+    EXPECT_TRUE(same_picture(picture_of(*theatre.material_frames[0]), test::opaque(first)));
+    EXPECT_TRUE(same_picture(picture_of(*theatre.material_frames[1]), test::solid(first.size, {0, 0, 255, 255})));
+    EXPECT_TRUE(same_picture(picture_of(*theatre.material_frames[2]), test::opaque(first)));
+    EXPECT_TRUE(theatre.errors.empty());
+}
+
 TEST_F(UnrealRenderer, ReadsEveryHeightWithinTheBudgetFromASnapshot) {
     constexpr std::size_t budget = 100'000;
     unreal::Renderer renderer(graph, {.frame_budget = budget});

@@ -264,8 +264,9 @@ void Director::follow(const Step& step) {
     const bool is_new = link != render::Access::run(step_);
     step_ = step;
     // Once the run has moved on, a late capture would replace the picture in the middle of the effect.
-    if (material_frame_ && (is_new || render::Access::request(step) == 0)) {
-        std::exchange(material_frame_, nullptr)->end(Outcome::cancelled);
+    // It is not cancelled, since a render thread that lags may have yet to reach the packets that have it.
+    if (is_new || render::Access::request(step) == 0) {
+        material_frame_ = nullptr;
     }
     if (!link) {
         shown_ = nullptr;

@@ -80,7 +80,8 @@ void Renderer::advance() {
     ++frame_;
 }
 
-Still Renderer::capture(Recorded& recorded, const Image& scene, const std::shared_ptr<CaptureOrder>& order) {
+Still Renderer::capture(Recorded& recorded, const Image& scene, const std::shared_ptr<CaptureOrder>& order,
+                        const Step& start) {
     const auto has_it = [&](const Recorded& other) { return std::ranges::count(other.captures, order) > 0; };
     if (order->outcome() || std::ranges::any_of(recorded_, has_it)) {
         return {};
@@ -90,9 +91,15 @@ Still Renderer::capture(Recorded& recorded, const Image& scene, const std::share
                        .rect = {0, 0, order->size.width, order->size.height},
                        .format = order->format,
                        .color_space = scene.color_space};
-    const auto still = recorded.work.freeze(scene, {.size = order->size});
-    // A copy would keep the scene's alpha, which is not dependable.
-    const Status drawn = still ? recorded.work.draw(*still, target, Fit::stretch) : still.error();
+    Result<Still> still = Still();
+    Status drawn;
+    if (start.idle()) {
+        still = recorded.work.freeze(scene, {.size = order->size});
+        // A copy would keep the scene's alpha, which is not dependable.
+        drawn = still ? recorded.work.draw(*still, target, Fit::stretch) : still.error();
+    } else {
+        drawn = recorded.work.draw(start, scene, target);
+    }
     if (drawn) {
         device_.share(*order->target);
         recorded.captures.push_back(order);
@@ -104,7 +111,12 @@ Still Renderer::capture(Recorded& recorded, const Image& scene, const std::share
 
 void Renderer::present_material(Recorded& recorded, const Image& scene) {
     const auto& order = packet_.material_frame;
-    recorded.material_frame = order ? capture(recorded, scene, order) : Still();
+    if (order) {
+        // A frozen frame at the start is whatever was on screen, which the player may have put in its place.
+        const play::Look& look = render::Access::run(packet_.step)->look();
+        const bool ends_frozen = std::holds_alternative<Frozen>(look.reverse ? look.from : look.to);
+        recorded.material_frame = capture(recorded, scene, order, ends_frozen ? Step() : packet_.step);
+    }
     if (order && order->outcome() == Outcome::failed) {
         render::Access::run(packet_.step)->fail(order->error());
     } else if (scene.rect.size() != Size{}) {

@@ -64,7 +64,9 @@ private:
     };
 
     GraphWork begin_work();
-    Still capture(Recorded& recorded, const Image& scene, const std::shared_ptr<CaptureOrder>& order);
+    /// Fills the order's target with the scene, and returns that as a still; or else with the picture of `start`.
+    Still capture(Recorded& recorded, const Image& scene, const std::shared_ptr<CaptureOrder>& order,
+                  const Step& start = {});
     void present_material(Recorded& recorded, const Image& scene);
     void report(const Status& status);
 
