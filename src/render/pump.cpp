@@ -347,9 +347,13 @@ void Pump::deliver_notices() {
 }
 
 void Pump::close() {
-    for (const auto& batch : batches_) {
-        if (batch->open) {
-            thrown_away(*batch);
+    {
+        // Another thread may be retiring batches, inside Read::wait.
+        const std::lock_guard lock(mutex_);
+        for (const auto& batch : batches_) {
+            if (batch->open) {
+                thrown_away(*batch);
+            }
         }
     }
     {

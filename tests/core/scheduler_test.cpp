@@ -326,6 +326,24 @@ TEST_F(Scheduling, DestroyingTheGpuWaitsForAReaderOnAnotherThread) {
     EXPECT_EQ(device.live_resources, 0);
 }
 
+// It takes TSan to fail this one.
+TEST_F(Scheduling, TheGpuMayBeDestroyedJustAfterAWaitOnAnotherThread) {
+    device.unified_memory = true;
+    FakeGpu doomed(device);
+    sf::Read read = *doomed.read({});
+    // Relaxed, so that nothing but the library orders the two threads.
+    std::atomic<bool> waited = false;
+    const std::jthread waiter([&] {
+        EXPECT_TRUE(read.wait(std::chrono::seconds(60)));
+        waited.store(true, std::memory_order_relaxed);
+    });
+    while (!waited.load(std::memory_order_relaxed)) {
+        std::this_thread::yield();
+    }
+    doomed = {};
+    EXPECT_EQ(read.outcome(), sf::Outcome::done);
+}
+
 TEST_F(Scheduling, AWarmFrameDoesNotTouchTheHeap) {
     for (const bool transfer_queue : {false, true}) {
         device.transfer_queue = transfer_queue;
