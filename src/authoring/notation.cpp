@@ -59,9 +59,10 @@ Error unknown_name(std::string_view kind, std::string_view typed, std::string_vi
                     listed ? " There are: " + authoring::join(names, ", ", std::identity()) : "");
 }
 
+/// Stops just past the length of the longest list that is valid.
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
-    for (std::size_t start = 0; start <= text.size();) {
+    for (std::size_t start = 0; start <= text.size() && parts.size() <= max_keyframes;) {
         const std::size_t end = std::min(text.find(separator, start), text.size());
         parts.push_back(trim(text.substr(start, end - start)));
         start = end + 1;

@@ -108,8 +108,7 @@ Status validate_curve(const CubicBezier& curve) {
 Status validate_curve(const Keyframes& curve) {
     const std::span keys = curve.keys();
     if (keys.size() > max_keyframes) {
-        return base::make_error(ErrorCode::too_large, "easing has ", keys.size(), " keyframes, more than ",
-                                max_keyframes);
+        return base::make_error(ErrorCode::too_large, "easing has more than ", max_keyframes, " keyframes");
     }
     if (keys.empty() || keys.front() != Keyframe{0, 0} || keys.back() != Keyframe{1, 1}) {
         return bad_easing("easing: keyframes must start at (0, 0) and end at (1, 1)");

@@ -458,11 +458,33 @@ TEST(Limits, HoldForWhatMacrosExpandTo) {
     EXPECT_THAT(refusal("#if " + std::string(100000, '(')), HasSubstr("the condition"));
 }
 
+TEST(Limits, HoldForNesting) {
+    const auto body = [](std::size_t count, const char* statement) {
+        return "void f(bool b) {" + repeat(count, [&](auto&) { return statement; }) + "; }" + plain;
+    };
+    for (const char* nesting : {"if (b); else ", "if (b) {;} else ", "for (;;) "}) {
+        EXPECT_NO_THROW(compile(body(254, nesting))) << nesting;
+        EXPECT_THAT(refusal(body(256, nesting)), HasSubstr("at most 256 deep"));
+    }
+    EXPECT_THAT(refusal(body(256, "{;")), HasSubstr("at most 256 deep"));
+    EXPECT_THAT(refusal(body(256, "if (b) do; while (b); else ")), HasSubstr("at most 256 deep"));
+    EXPECT_NO_THROW(compile(body(300, "if (b) { for (;;) {} } else; do {} while (b);")));
+
+    const auto structs = [](std::size_t levels) {
+        const auto wrap = [](const std::string& n) {
+            return "struct S" + std::to_string(std::stoi(n) + 1) + " { S" + n + " a; };";
+        };
+        return "struct S0 { int a; };" + repeat(levels - 1, wrap) + plain;
+    };
+    EXPECT_NO_THROW(compile(structs(16)));
+    EXPECT_THAT(refusal(structs(17)), HasSubstr("structs may nest at most 16 deep"));
+}
+
 TEST(Limits, HoldForTypesAndCallsThatDouble) {
     const auto next = [](const std::string& n) { return std::to_string(std::stoi(n) + 1); };
     const auto nest = [&](const std::string& n) { return "struct S" + next(n) + " { S" + n + " a, b; };"; };
     EXPECT_NO_THROW(compile("struct S0 { int a; };" + repeat(4, nest) + plain));
-    EXPECT_THAT(refusal("struct S0 { int a; };" + repeat(60, nest) + plain), HasSubstr("at most 65536 members"));
+    EXPECT_THAT(refusal("struct S0 { int a, b, c; };" + repeat(60, nest) + plain), HasSubstr("at most 65536 members"));
     EXPECT_THAT(refusal("vec2 a[1 << 28];" + std::string(plain)), HasSubstr("at most 65536 elements"));
 
     const auto calls = [&](std::size_t levels) {
