@@ -204,40 +204,45 @@ INSTANTIATE_TEST_SUITE_P(, DriverFault,
                                          Fault{"device_lost", VK_ERROR_DEVICE_LOST, true}),
                          testing::PrintToStringParamName());
 
+/// False if the session made fewer than `nth` such calls. How many it makes depends a little on the GPU's pace.
+bool fail_one_call(Rig& rig, host::Image& screen, const Fault& fault, std::string_view function, std::uint64_t nth) {
+    SCOPED_TRACE(testing::Message() << "call " << nth << " of " << function);
+    rig.spy.forget();
+    rig.spy.fail(std::string(function).c_str(), fault.result, nth, fault.lasts ? Spy::forever : 1);
+    const bool told = Session(rig, screen, fault).run();
+    rig.spy.stop_failing();
+    // Another memory type, or the next test of the fence, makes up for one failure of these.
+    const bool made_up_for = !fault.lasts && (function == "vkAllocateMemory" || function == "vkGetFenceStatus");
+    const bool failed = rig.spy.failures() > 0;
+    EXPECT_TRUE(told == failed || made_up_for) << "the host must hear of a failure, and only of that";
+    return failed;
+}
+
 // The Rig's validation finds what leaks, and what is freed while the GPU uses it.
 TEST_P(DriverFault, IsNamedAndEndsEverythingOnceWithoutALeak) {
-    const Fault& fault = GetParam();
     const bool every_call = setting("STILLFRAME_FAIL_EVERY_CALL", 0) != 0;
     Rig rig(setups::non_coherent);
     host::Image screen = rig.image_of(solid({48, 32}, {}));
-    EXPECT_FALSE(Session(rig, screen, fault).run());
-    std::map<const char*, std::uint64_t> calls;
+    ASSERT_FALSE(Session(rig, screen, GetParam()).run());
+    std::map<std::string_view, std::uint64_t> calls;
     for (const char* function : fallible_calls) {
         calls[function] = rig.spy.calls(function);
     }
+    // Its count is that of the polls.
+    calls["vkGetFenceStatus"] = 12;
 
     Dice dice(0);
-    std::uint64_t sessions = 0;
-    for (const std::string_view function : fallible_calls) {
-        const std::uint64_t count = calls[function.data()];
+    std::uint64_t failed = 0;
+    for (const auto& [function, count] : calls) {
         ASSERT_GT(count, 0) << "the session never calls " << function;
-        // How often a fence is tested depends on timing.
-        const std::uint64_t last = std::min<std::uint64_t>(count, function == "vkGetFenceStatus" ? 12 : count);
-        for (std::uint64_t nth = every_call ? 1 : 1 + dice.below(last); nth <= last && !HasFailure();
-             nth += every_call ? 1 : last) {
-            SCOPED_TRACE(testing::Message() << "call " << nth << " of " << function);
-            rig.spy.forget();
-            rig.spy.fail(function.data(), fault.result, nth, fault.lasts ? Spy::forever : 1);
-            const bool told = Session(rig, screen, fault).run();
-            rig.spy.stop_failing();
-            // Another memory type, or the next test of the fence, makes up for one failure of these.
-            const bool made_up_for = !fault.lasts && (function == "vkAllocateMemory" || function == "vkGetFenceStatus");
-            EXPECT_TRUE(told || made_up_for || rig.spy.failures() == 0) << "nobody heard of the failure";
-            sessions += rig.spy.failures() > 0 ? 1 : 0;
+        const std::uint64_t before = failed;
+        for (std::uint64_t nth = every_call ? count : 1 + dice.below(count);
+             nth > 0 && (every_call || failed == before); --nth) {
+            failed += fail_one_call(rig, screen, GetParam(), function, nth) ? 1 : 0;
         }
+        ASSERT_GT(failed, before) << function << " never failed";
     }
-    std::cout << fault << ": " << sessions << " calls of " << fallible_calls.size() << " functions failed in turn\n";
-    EXPECT_GT(sessions, fallible_calls.size() / 2);
+    std::cout << GetParam() << ": " << failed << " calls of " << calls.size() << " functions failed in turn\n";
 }
 
 } // namespace

@@ -229,8 +229,9 @@ INSTANTIATE_TEST_SUITE_P(, Soaking, testing::ValuesIn(every_stage()), testing::P
 
 TEST_P(Soaking, KeepsMemoryFlatPixelsRightAndOutcomesWhole) {
     const std::uint32_t frames_per_lap = setting("STILLFRAME_SOAK_FRAMES", 800) / laps;
-    const std::uint32_t gpus_per_lap = std::max(frames_per_lap / 1250, 1U);
     const auto stage = GetParam().make();
+    // A real driver compiles its shaders again for each.
+    const std::uint32_t gpus_per_lap = std::max(frames_per_lap / (stage->abilities.has_pixels ? 1250 : 50), 1U);
     Soak soak(*stage);
     std::array<std::size_t, laps> heap{};
     for (std::uint32_t lap = 0; lap < laps; ++lap) {

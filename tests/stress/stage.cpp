@@ -11,7 +11,7 @@ extern "C" const char* __lsan_default_suppressions() {
 }
 
 extern "C" const char* __tsan_default_suppressions() {
-    return "";
+    return "race:libVkLayer_khronos_validation.so\nrace:libvulkan_lvp.so\nrace:swrast_dri.so\nrace:libgallium\n";
 }
 // NOLINTEND(readability-identifier-naming)
 
