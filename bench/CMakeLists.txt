@@ -4,16 +4,19 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Vulkan REQUIRED)
 pkg_check_modules(STILLFRAME_STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(STILLFRAME_SFML REQUIRED IMPORTED_TARGET sfml-graphics)
 
-stillframe_program(stillframe-bench drawing.cpp files.cpp loop.cpp main.cpp passes.cpp probes.cpp readers.cpp
-                   reading.cpp report.cpp scene.cpp)
-target_link_libraries(stillframe-bench PRIVATE stillframe_host stillframe::media CLI11::CLI11 fmt::fmt
-                                               nlohmann_json::nlohmann_json PkgConfig::STILLFRAME_STB ${CMAKE_DL_LIBS})
+stillframe_program(stillframe-bench chart.cpp clients.cpp drawing.cpp files.cpp loop.cpp main.cpp opengl.cpp probes.cpp
+                   readers.cpp reading.cpp report.cpp scene.cpp sfml.cpp survey.cpp survey_items.cpp tools.cpp
+                   vulkan.cpp vulkan_passes.cpp)
+target_link_libraries(stillframe-bench PRIVATE stillframe_host stillframe_gl_host stillframe::authoring stillframe::c
+                                               stillframe::media CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+                                               PkgConfig::STILLFRAME_SFML PkgConfig::STILLFRAME_STB ${CMAKE_DL_LIBS})
 stillframe_embed_shader(stillframe-bench shaders/load.comp load_comp)
 stillframe_embed_shader(stillframe-bench shaders/mix.vert mix_vert)
 stillframe_embed_shader(stillframe-bench shaders/mix.frag mix_frag)
 # Nothing in these is timed, and their libraries are slow to optimise.
-set_source_files_properties(main.cpp report.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+set_source_files_properties(chart.cpp main.cpp report.cpp survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 
 # PKG_CONFIG_PATH would also swap the codecs that are measured for those of that folder.
 set(STILLFRAME_BENCH_PLACEBO "" CACHE PATH "Where a libplacebo other than the system's is installed")
@@ -32,6 +35,10 @@ endif()
 
 if(STILLFRAME_TESTS)
     # In a smoke run only a fault can miss a row: wrong or unverified pixels, a lost read, a broken limit.
-    add_test(NAME bench_smoke COMMAND stillframe-bench --smoke --validate --check)
-    set_tests_properties(bench_smoke PROPERTIES FAIL_REGULAR_EXPRESSION "ffmpeg is missing;render` is not;did not load")
+    set(smoke $<TARGET_FILE:stillframe-bench> --smoke --validate --check)
+    add_test(NAME bench_smoke COMMAND xvfb-run --auto-servernum ${smoke})
+    add_test(NAME bench_survey_smoke COMMAND ${smoke} --survey)
+    add_test(NAME bench_chart_smoke COMMAND ${smoke} --chart chart.svg)
+    set_tests_properties(bench_smoke PROPERTIES FAIL_REGULAR_EXPRESSION
+                         "ffmpeg is missing;render` is not;did not load;needs a display;has no room")
 endif()

@@ -1,5 +1,5 @@
 // T1, T2 and T11: idling, freezing and drawing effects.
-#include "passes.hpp"
+#include "loop.hpp"
 #include "targets.hpp"
 
 #include <fmt/format.h>
@@ -10,71 +10,59 @@
 namespace bench {
 namespace {
 
-namespace sf = stillframe;
-
-sf::Pixels read_now(const host::Device& device, sf::vulkan::Gpu& gpu, const sf::Source& source) {
-    host::Frames frames(device);
-    auto work = gpu.record(frames.begin());
-    sf::Read read = host::require(work.read(source));
-    frames.submit();
-    host::require(work.submitted(device.queue().handle));
-    host::require(gpu.drain());
-    std::optional<sf::ReadResult> result = read.take();
-    if (!result || result->outcome != sf::Outcome::done) {
-        throw std::runtime_error("a picture could not be read back for checking");
-    }
-    return std::move(result->pixels);
+bool reads_as(Scene& scene, Library& library, const sf::Source& source, std::uint64_t picture) {
+    return scene.shows(read_now(scene.api(), library, source).view().bytes, picture);
 }
 
 void idle_frame(const Bench& bench, Row& row, Size size) {
-    Scene scene(bench.device, size);
-    sf::vulkan::Host counted = bench.device.host();
-    counted.get_instance_proc_addr = counting_instance_proc_addr;
-    auto gpu = host::require(sf::vulkan::attach(counted));
-    if (const char* name = vulkan_calls().uncounted) {
+    Api& api = bench.api;
+    Scene scene(api, size);
+    const sf::ImageRef screen = scene.target().ref();
+    api_calls() = {};
+    const auto library = api.attach({.counted = true});
+    if (const char* name = api_calls().uncounted) {
         throw std::runtime_error(fmt::format("the benchmark cannot count {}", name));
     }
-    host::Frames frames(bench.device);
     sf::Player player;
-    const auto frame = [&](VkCommandBuffer commands, const auto& submit) {
-        auto work = gpu.record(commands);
-        host::require(work.draw(player.tick(1.0 / 60), scene.target()));
+    const auto frame = [&](const auto& submit) {
+        host::require(library->record({}).draw(player.tick(1.0 / 60), screen));
         submit();
-        host::require(work.submitted(bench.device.queue().handle));
+        library->submitted();
     };
 
     // A game idles after it has used the library. This also shows that the counters count.
-    vulkan_calls() = {};
     Meter warm_up;
-    warm_up([&] { host::require(gpu.warm_up(sf::presets::cross_fade(), scene.target())); });
+    warm_up([&] { host::require(library->gpu().warm_up(sf::presets::cross_fade(), screen)); });
+    api_calls() = {};
     host::require(player.play(sf::presets::cross_fade(0.05)));
     while (player.playing()) {
-        frame(frames.begin(), [&] { frames.submit(); });
+        api.begin();
+        frame([&] { api.submit(); });
     }
-    row.require(vulkan_calls().commands > 0 && warm_up.allocated > 0, "the counters missed a transition");
-    frames.run([&](VkCommandBuffer commands) { scene.draw(commands, 1); });
-    read_now(bench.device, gpu, scene.target());
+    row.require(api_calls().commands > 0 && warm_up.allocated > 0, "the counters missed a transition");
+    api.run([&] { scene.draw(1); });
+    read_now(api, *library, screen);
 
-    vulkan_calls() = {};
+    api_calls() = {};
     const std::uint32_t batch = bench.times(10'000, 100);
     Samples ns;
     std::uint64_t allocated = 0;
     for (std::uint32_t round = 0; round < bench.times(200, 2); ++round) {
-        frames.run([&](VkCommandBuffer commands) {
+        api.run([&] {
             Meter meter;
             meter([&] {
                 for (std::uint32_t i = 0; i < batch; ++i) {
-                    frame(commands, [] {});
+                    frame([] {});
                 }
             });
             ns.add(meter.cpu_ms * 1e6 / batch);
             allocated += meter.allocated;
         });
     }
-    const VulkanCalls calls = vulkan_calls();
-    row.verify(scene.shows(read_now(bench.device, gpu, scene.target()).view().bytes, 1), "an idle frame");
+    const ApiCalls calls = api_calls();
+    row.verify(reads_as(scene, *library, screen, 1), "an idle frame");
     row.add(fmt::format("tick, record, draw and submitted, mean of {}", batch), "ns", ns);
-    row.add("Vulkan commands", "", static_cast<double>(calls.commands));
+    row.add("commands", "", static_cast<double>(calls.commands));
     row.add("submits", "", static_cast<double>(calls.submits));
     row.add("allocations", "", static_cast<double>(allocated));
     row.require(calls.commands == 0 && calls.submits == 0 && allocated == 0, "it records, submits or allocates");
@@ -82,23 +70,20 @@ void idle_frame(const Bench& bench, Row& row, Size size) {
 }
 
 void freeze(const Bench& bench, Row& row, Size size) {
-    Scene scene(bench.device, size);
-    BareImageCopy bare(scene);
-    auto gpu = host::require(sf::vulkan::attach(bench.device.host()));
-    host::require(gpu.warm_up_freeze(scene.target()));
-    Stopwatch stopwatch(bench.device);
+    Scene scene(bench.api, size);
+    const auto copy = bench.api.make_target(size);
+    const auto library = bench.api.attach({});
+    host::require(library->gpu().warm_up_freeze(scene.target().ref()));
+    Stopwatch stopwatch(bench.api);
     std::uint64_t picture = 0;
+    const auto draw = [&] { scene.draw(++picture); };
     sf::Still still;
     const auto time_freeze = [&] {
         still = {};
-        host::require(gpu.poll());
-        sf::vulkan::Work work;
-        const double took = stopwatch.time_ms([&](VkCommandBuffer commands) { scene.draw(commands, ++picture); },
-                                              [&](VkCommandBuffer commands) {
-                                                  work = gpu.record(commands);
-                                                  still = host::require(work.freeze(scene.target()));
-                                              });
-        host::require(work.submitted(bench.device.queue().handle));
+        host::require(library->gpu().poll());
+        const double took =
+            stopwatch.time_ms(draw, [&] { still = host::require(library->record({}).freeze(scene.target().ref())); });
+        library->submitted();
         return took;
     };
 
@@ -109,15 +94,16 @@ void freeze(const Bench& bench, Row& row, Size size) {
     for (std::uint32_t stretch = 0; stretch < bench.times(8, 1); ++stretch) {
         for (std::uint32_t pair = 0; pair < bench.times(30, 6); ++pair) {
             const double ours = time_freeze();
-            const double theirs = bare.time_ms(stopwatch, ++picture);
+            const double theirs =
+                stopwatch.time_ms(draw, [&] { bench.api.copy(scene.target(), 0, 0, *copy, Use::sampling); });
             if (pair >= 4) {
                 ours_ms.add(ours);
                 bare_ms.add(theirs);
                 ratio.add(ours / theirs);
             }
         }
-        row.verify(scene.shows(read_now(bench.device, gpu, still).view().bytes, picture - 1), "stillframe");
-        row.verify(scene.shows(read_now(bench.device, gpu, bare.copy()).view().bytes, picture), "the bare copy");
+        row.verify(reads_as(scene, *library, still, picture - 1), "stillframe");
+        row.verify(reads_as(scene, *library, copy->ref(), picture), "the bare copy");
     }
     row.add("stillframe", "ms", ours_ms);
     row.add("bare image copy", "ms", bare_ms);
@@ -128,35 +114,29 @@ void freeze(const Bench& bench, Row& row, Size size) {
 /// Draws effects, and the bare mix, between two pictures that change with each draw.
 class Studio {
 public:
-    Studio(const host::Device& device, Size size)
-        : device_(device), scene_(device, size), from_(device, {.extent = scene_.target().extent}),
-          to_(device, {.extent = from_.extent}), target_(device, {.extent = from_.extent}),
-          mix_(device, from_, to_, target_), gpu_(host::require(sf::vulkan::attach(device.host()))),
-          stopwatch_(device) {}
+    Studio(Api& api, Size size)
+        : scene_(api, size), from_(api.make_target(size)), to_(api.make_target(size)), target_(api.make_target(size)),
+          mix_(api.make_mix(*from_, *to_, *target_)), library_(api.attach({})), stopwatch_(api) {}
 
     /// A null effect stands for the bare mix.
     double draw_ms(const sf::Effect& effect, float progress) {
-        sf::vulkan::Work work;
+        sf::Work* work = nullptr;
         const double took = stopwatch_.time_ms(
-            [&](VkCommandBuffer commands) {
-                work = gpu_.record(commands);
-                for (host::Image* end : {&from_, &to_}) {
-                    scene_.draw(commands, *end, ++picture_);
-                    hand_over(commands, *end, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, fragment_read);
-                }
-                hand_over(commands, target_, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-                          {VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT});
+            [&] {
+                work = &library_->record({});
+                scene_.draw(*from_, ++picture_, Use::sampling);
+                scene_.draw(*to_, ++picture_, Use::sampling);
+                scene_.api().prepare(*target_, Use::drawing);
             },
-            [&](VkCommandBuffer commands) {
+            [&] {
                 if (effect == nullptr) {
-                    mix_.record(commands, progress);
+                    mix_->record(progress);
                     return;
                 }
-                host::require(work.draw(
-                    {.effect = effect, .progress = progress, .from = sf::ImageRef(from_), .to = sf::ImageRef(to_)},
-                    target_));
+                host::require(work->draw(
+                    {.effect = effect, .progress = progress, .from = from_->ref(), .to = to_->ref()}, target_->ref()));
             });
-        host::require(work.submitted(device_.queue().handle));
+        library_->submitted();
         return took;
     }
 
@@ -174,10 +154,10 @@ public:
     }
 
 private:
-    bool drew(std::uint64_t picture) { return scene_.shows(read_now(device_, gpu_, target_).view().bytes, picture); }
+    bool drew(std::uint64_t picture) { return reads_as(scene_, *library_, target_->ref(), picture); }
 
     bool drew_the_mean() {
-        const sf::Pixels drawn = read_now(device_, gpu_, target_);
+        const sf::Pixels drawn = read_now(scene_.api(), *library_, target_->ref());
         const Bytes bytes = drawn.view().bytes;
         const auto from = scene_.pixels(picture_ - 1);
         const auto to = scene_.pixels(picture_);
@@ -189,13 +169,12 @@ private:
         return true;
     }
 
-    const host::Device& device_;
     Scene scene_;
-    host::Image from_;
-    host::Image to_;
-    host::Image target_;
-    BareMix mix_;
-    sf::vulkan::Gpu gpu_;
+    std::unique_ptr<Image> from_;
+    std::unique_ptr<Image> to_;
+    std::unique_ptr<Image> target_;
+    std::unique_ptr<Mix> mix_;
+    std::unique_ptr<Library> library_;
     Stopwatch stopwatch_;
     std::uint64_t picture_ = 0;
 };
@@ -207,7 +186,7 @@ void effect_cost(const Bench& bench, Row& row, Studio& studio, const sf::Effect&
     Samples ours_ms;
     Samples bare_ms;
     Samples ratio;
-    for (std::uint32_t round = 0; round < bench.times(bench.device.is_software() ? 3 : 21, 1); ++round) {
+    for (std::uint32_t round = 0; round < bench.times(bench.software() ? 3 : 21, 1); ++round) {
         Samples ours;
         Samples bare;
         for (const float progress : {0.1F, 0.3F, 0.5F, 0.7F, 0.9F}) {
@@ -263,13 +242,16 @@ void measure_freeze(const Bench& bench) {
 void measure_effects(const Bench& bench) {
     std::optional<Studio> studio;
     for (const sf::CompiledEffect& effect : sf::effects::all()) {
+        if (!bench.all_effects && !bench.on_vulkan() && !is_typical(effect.name)) {
+            continue;
+        }
         const double limit =
             effect.name == "shatter" || effect.name == "page_turn" || effect.name == "tile_spin" ? 6 : 3;
         bench.run({.target = "T11",
                    .subject = fmt::format("The effect {}, {}", effect.name, label(bench.sizes[0])),
                    .goal = fmt::format("at most {}x a bare mix of two filtered textures", limit)},
                   [&](Row& row) {
-                      Studio& shared = studio ? *studio : studio.emplace(bench.device, bench.sizes[0]);
+                      Studio& shared = studio ? *studio : studio.emplace(bench.api, bench.sizes[0]);
                       effect_cost(bench, row, shared, sf::effects::find(effect.name), limit);
                   });
     }

@@ -1,82 +1,20 @@
 // T8 to T10: pictures and videos. stb and ffmpeg are the baselines, and also decode what is checked.
 #include "probes.hpp"
 #include "targets.hpp"
+#include "tools.hpp"
 
 #include <stillframe/encode.hpp>
 #include <stillframe/recorder.hpp>
 #include <stillframe/saver.hpp>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <stb_image.h>
 #include <stb_image_write.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 namespace bench {
 namespace {
-
-namespace sf = stillframe;
-namespace fs = std::filesystem;
-
-using File = std::vector<std::byte>;
-using Command = std::vector<std::string>;
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() : path_((fs::temp_directory_path() / "stillframe-bench-XXXXXX").string()) {
-        if (mkdtemp(path_.data()) == nullptr) {
-            throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-        }
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    std::string operator/(std::string_view name) const { return fmt::format("{}/{}", path_, name); }
-
-private:
-    std::string path_;
-};
-
-File load(const fs::path& path) {
-    File bytes(fs::file_size(path));
-    std::ifstream(path, std::ios::binary)
-        .read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-    return bytes;
-}
-
-/// Whether the program started and ended well. Its standard output goes to the file `output`.
-bool succeeds(Command command, const std::string& output = "/dev/null") {
-    std::vector<char*> words;
-    for (std::string& word : command) {
-        words.push_back(word.data());
-    }
-    words.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    int status = 0;
-    return error == 0 && waitpid(child, &status, 0) == child && status == 0;
-}
-
-void execute(const Command& command, const std::string& output = "/dev/null") {
-    if (!succeeds(command, output)) {
-        throw std::runtime_error(fmt::format("this failed: {}", fmt::join(command, " ")));
-    }
-}
 
 bool has_ffmpeg(Row& row) {
     if (!succeeds({"ffmpeg", "-version"})) {
@@ -84,26 +22,6 @@ bool has_ffmpeg(Row& row) {
         return false;
     }
     return true;
-}
-
-struct Picture {
-    Size size{};
-    File bytes{};
-};
-
-Picture decode(Bytes file, int channels) {
-    int width = 0;
-    int height = 0;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()), static_cast<int>(file.size()), &width,
-                              &height, nullptr, channels),
-        stbi_image_free);
-    if (pixels == nullptr) {
-        throw std::runtime_error(fmt::format("a picture does not decode: {}", stbi_failure_reason()));
-    }
-    const auto* first = reinterpret_cast<const std::byte*>(pixels.get());
-    return {{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)},
-            File(first, first + std::ptrdiff_t{width} * height * channels)};
 }
 
 File encode_with_stb(const Picture& picture, sf::FileType type) {
@@ -135,7 +53,7 @@ double difference(Bytes a, Bytes b) {
     return std::sqrt(sum / static_cast<double>(a.size()));
 }
 
-std::string write_png(const TemporaryFolder& folder, const Scene& scene, std::uint64_t picture) {
+std::string write_png(const TemporaryFolder& folder, const Pattern& scene, std::uint64_t picture) {
     std::string path = folder / fmt::format("{}.png", picture);
     const Size size = scene.size();
     if (stbi_write_png(path.c_str(), static_cast<int>(size.width), static_cast<int>(size.height), 4,
@@ -146,21 +64,15 @@ std::string write_png(const TemporaryFolder& folder, const Scene& scene, std::ui
 }
 
 /// As RGB8.
-std::vector<Picture> pictures_to_encode(const Bench& bench) {
-    std::vector<Picture> pictures;
-    if (!bench.frames_folder.empty()) {
-        for (const auto& entry : fs::directory_iterator(bench.frames_folder)) {
-            if (entry.path().extension() == ".png") {
-                pictures.push_back(decode(load(entry.path()), 3));
-            }
-        }
-    } else if (bench.smoke) {
-        pictures.push_back(decode(load(write_png(TemporaryFolder(), Scene(bench.device, bench.sizes[0]), 1)), 3));
+std::vector<Picture> pictures_to_encode(const Settings& bench) {
+    std::vector<Picture> pictures = game_frames(bench.frames_folder);
+    if (pictures.empty() && bench.smoke) {
+        pictures.push_back(decode(load(write_png(TemporaryFolder(), Pattern(bench.sizes[0]), 1)), 3));
     }
     return pictures;
 }
 
-void encoder(const Bench& bench, Row& row, sf::FileType type, double least_speedup) {
+void encoder(const Settings& bench, Row& row, sf::FileType type, double least_speedup) {
     const std::vector<Picture> pictures = pictures_to_encode(bench);
     if (pictures.empty()) {
         row.lacking = "needs game frames: give a folder of PNG files with --frames";
@@ -207,28 +119,30 @@ void encoder(const Bench& bench, Row& row, sf::FileType type, double least_speed
 /// A game at 60 Hz that hands some of its frames to a Saver or a Recorder.
 class Game {
 public:
-    Game(const host::Device& device, Size size, const sf::ReadRequest& like)
-        : scene_(device, size), gpu_(host::require(sf::vulkan::attach(device.host()))), frames_(device) {
-        host::require(gpu_.warm_up_read(scene_.target(), like));
+    Game(Api& api, Size size, const sf::ReadRequest& like) : scene_(api, size), library_(api.attach({})) {
+        host::require(gpu_.warm_up_read(scene_.target().ref(), like));
     }
+
+    Game(const Game&) = delete;
+    Game& operator=(const Game&) = delete;
+    ~Game() { scene_.api().wait(); }
 
     /// Reads the frame if there is a `request`. Frames in which the library has nothing to do are left out of the
     /// times.
     void frame(std::uint64_t picture, const std::function<sf::ReadRequest()>& request) {
         pacer_.wait();
-        VkCommandBuffer commands = frames_.begin();
-        scene_.draw(commands, picture);
+        scene_.api().begin();
+        scene_.draw(picture);
         const bool busy = request || gpu_.counters().reads_pending > 0;
         Meter meter;
-        sf::vulkan::Work work;
         meter([&] {
-            work = gpu_.record(commands);
+            sf::Work& work = library_->record({});
             if (request) {
-                host::require(work.read(scene_.target(), request()));
+                host::require(work.read(scene_.target().ref(), request()));
             }
         });
-        frames_.submit();
-        meter([&] { host::require(work.submitted(scene_.device().queue().handle)); });
+        scene_.api().submit();
+        meter([&] { library_->submitted(); });
         if (busy) {
             cpu_ms_.add(meter.cpu_ms);
         }
@@ -244,8 +158,8 @@ public:
 
 private:
     Scene scene_;
-    sf::vulkan::Gpu gpu_;
-    host::Frames frames_;
+    std::unique_ptr<Library> library_;
+    sf::Gpu& gpu_ = library_->gpu();
     Pacer pacer_;
     Samples cpu_ms_;
 };
@@ -253,7 +167,7 @@ private:
 void screenshots(const Bench& bench, Row& row) {
     const TemporaryFolder folder;
     sf::Saver saver;
-    Game game(bench.device, bench.sizes[1], sf::picture_request(sf::FileType::png));
+    Game game(bench.api, bench.sizes[1], sf::picture_request(sf::FileType::png));
     std::vector<std::pair<std::uint64_t, std::string>> shots;
     for (std::uint64_t picture = 0; shots.size() < bench.times(60, 2); ++picture) {
         if (saver.counters().pending > 0) {
@@ -270,15 +184,6 @@ void screenshots(const Bench& bench, Row& row) {
     }
 }
 
-/// After lossy coding. Neighbouring pictures differ by 30 levels and more in half of their samples.
-bool looks_like(Bytes decoded, Bytes expected) {
-    Samples errors;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        errors.add(std::abs(int(decoded[i]) - int(expected[i])));
-    }
-    return errors.quantile(0.8) <= 12;
-}
-
 void recording(const Bench& bench, Row& row) {
     if (!has_ffmpeg(row)) {
         return;
@@ -286,7 +191,7 @@ void recording(const Bench& bench, Row& row) {
     const TemporaryFolder folder;
     auto recorder = host::require(sf::Recorder::start(folder / "video.mp4"));
     const Size size = bench.sizes[0];
-    Game game(bench.device, size, recorder.request());
+    Game game(bench.api, size, recorder.request());
     const std::uint32_t frames = bench.times(300, 4);
     for (std::uint64_t picture = 0; picture < frames; ++picture) {
         game.frame(picture, [&] { return recorder.frame(); });
@@ -351,7 +256,7 @@ struct RenderRace {
 };
 
 /// The timed runs write to nowhere, since a pipe or a disk would limit both. Short runs to a file are checked instead.
-void verify_renders(Row& row, const RenderRace& race, const Scene& scene, const char* ours, const char* theirs) {
+void verify_renders(Row& row, const RenderRace& race, const Pattern& scene, const char* ours, const char* theirs) {
     const TemporaryFolder folder;
     const std::size_t size = rgba_bytes(scene.size());
     execute(race.ours(ours, 3), folder / "raw");
@@ -378,9 +283,9 @@ void render_command(const Bench& bench, Row& row) {
         return;
     }
     const TemporaryFolder folder;
-    const Scene scene(bench.device, bench.sizes[0]);
+    const Pattern scene(bench.sizes[0]);
     const RenderRace race{program, write_png(folder, scene, 1), write_png(folder, scene, 2)};
-    const bool software = bench.device.is_software();
+    const bool software = bench.software();
     const std::uint32_t frames = bench.times(software ? 120 : 1800, 3);
 
     constexpr std::array<std::pair<const char*, const char*>, 4> effects{
@@ -415,7 +320,7 @@ void render_command(const Bench& bench, Row& row) {
 
 } // namespace
 
-void measure_encoders(const Bench& bench) {
+void measure_encoders(const Settings& bench) {
     bench.run({.target = "T8", .subject = "Encoding PNG", .goal = "15x faster than stb_image_write, and no larger"},
               [&](Row& row) { encoder(bench, row, sf::FileType::png, 15); });
     bench.run({.target = "T8", .subject = "Encoding JPEG at quality 90", .goal = "5x faster than stb_image_write"},
@@ -424,17 +329,25 @@ void measure_encoders(const Bench& bench) {
 
 void measure_saving(const Bench& bench) {
     const char* goal = "frame-thread CPU time at most 0.2 ms in the 99th percentile";
-    bench.run({.target = "T9", .subject = "Saving screenshots, " + label(bench.sizes[1]), .goal = goal},
+    // Mesa's software glReadPixels copies on the caller's thread.
+    const bool needs_gpu = !bench.on_vulkan();
+    bench.run({.target = "T9",
+               .subject = "Saving screenshots, " + label(bench.sizes[1]),
+               .goal = goal,
+               .needs_gpu = needs_gpu},
               [&](Row& row) { screenshots(bench, row); });
-    bench.run({.target = "T9", .subject = "Recording at 60 Hz, " + label(bench.sizes[0]), .goal = goal},
+    bench.run({.target = "T9",
+               .subject = "Recording at 60 Hz, " + label(bench.sizes[0]),
+               .goal = goal,
+               .needs_gpu = needs_gpu},
               [&](Row& row) { recording(bench, row); });
 }
 
 void measure_render_command(const Bench& bench) {
     bench.run({.target = "T10",
                .subject = "stillframe render to raw video, whole process, " + label(bench.sizes[0]),
-               .goal = bench.device.is_software() ? "on a software driver, at least as fast as ffmpeg's xfade"
-                                                  : "on a GPU, at least 2x as fast as ffmpeg's xfade"},
+               .goal = bench.software() ? "on a software driver, at least as fast as ffmpeg's xfade"
+                                        : "on a GPU, at least 2x as fast as ffmpeg's xfade"},
               [&](Row& row) { render_command(bench, row); });
 }
 

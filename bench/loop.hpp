@@ -1,13 +1,29 @@
 // The frame loop that every reader is measured in: two frames in flight, a new picture in each, all pixels checked.
 #pragma once
 
-#include "passes.hpp"
+#include "probes.hpp"
 #include "readers.hpp"
 #include "report.hpp"
 
 #include <map>
 
 namespace bench {
+
+/// Times commands by timestamps, with nothing else running on the device.
+class Stopwatch {
+public:
+    explicit Stopwatch(Api& api) : api_(api), clock_(api.make_clock(2)) {}
+
+    /// Submits both in one frame, and waits.
+    double time_ms(const std::function<void()>& untimed, const std::function<void()>& timed);
+
+private:
+    Api& api_;
+    std::unique_ptr<Clock> clock_;
+};
+
+/// A load that keeps the device busy for that long.
+std::unique_ptr<Load> calibrated_load(Api& api, double milliseconds);
 
 enum class Pace : std::uint8_t {
     unlimited,
@@ -26,7 +42,7 @@ struct Plan {
     std::uint32_t redraw_every = 1;
     bool read = true;
     /// Runs before the picture is drawn, and makes the loop time its frames on the device.
-    const Load* load = nullptr;
+    Load* load = nullptr;
     /// The target is also cleared before the load, which waits for that.
     bool written_from_start = false;
 };
@@ -38,6 +54,8 @@ struct Turn {
     std::uint64_t allocations = 0;
     /// On the device, from one picture to the next.
     Samples frame_ms;
+    /// On the frame thread, from the start of a frame to its end, waits included.
+    Samples wall_frame_ms;
     Samples latency_frames;
     Samples latency_ms;
     /// From the first request to the last delivery.
@@ -50,10 +68,10 @@ struct Turn {
 class Loop {
 public:
     /// Wrong pixels and lost reads become faults of `row`.
-    Loop(const host::Device& device, Row& row);
+    Loop(Api& api, Row& row);
     Loop(const Loop&) = delete;
     Loop& operator=(const Loop&) = delete;
-    ~Loop();
+    ~Loop() { api_.wait(); }
 
     Turn run(Reader& reader, const Plan& plan);
 
@@ -68,11 +86,9 @@ private:
     void collect(Reader& reader);
     void collect_until(Reader& reader, std::size_t pending);
 
-    const host::Device& device_;
+    Api& api_;
     Row& row_;
-    host::Frames frames_;
-    host::Frames early_parts_;
-    std::optional<GpuClock> clock_;
+    std::unique_ptr<Clock> clock_;
 
     std::uint64_t frame_ = 2;
     std::uint64_t picture_ = 0;

@@ -1,4 +1,5 @@
-#include "peer.hpp"
+#include "readers.hpp"
+#include "vulkan.hpp"
 
 // Version 4 leaves out the linkage in this header.
 extern "C" {
@@ -126,8 +127,9 @@ class PlaceboReader : public Reader {
 public:
     PlaceboReader(Scene& scene, bool to_pointers)
         : Reader(to_pointers ? "libplacebo, pointer" : "libplacebo, buffer", scene),
-          target_(scene.device(), scene.target()), drawn_(make_semaphore()), given_back_(make_semaphore()),
-          log_(make_log()), vulkan_(adopt(log_.get(), scene.device())), gpu_(vulkan_->gpu) {
+          api_(static_cast<VulkanApi&>(scene.api())), shared_(api_.vulkan(), VulkanImage::of(scene.target()).target),
+          image_(shared_), target_(image_.target), drawn_(make_semaphore()), given_back_(make_semaphore()),
+          log_(make_log()), vulkan_(adopt(log_.get(), api_.vulkan())), gpu_(vulkan_->gpu) {
         const pl_vulkan_wrap_params wrap{.image = target_.handle,
                                          .width = static_cast<int>(target_.extent.width),
                                          .height = static_cast<int>(target_.extent.height),
@@ -156,11 +158,11 @@ public:
         pl_tex_destroy(gpu_, &texture_);
     }
 
-    Target& target() override { return target_; }
+    Image& target() override { return image_; }
 
-    VkSemaphore give_back_target() override {
+    void give_back_target() override {
         if (!std::exchange(lent_, false)) {
-            return VK_NULL_HANDLE;
+            return;
         }
 #if PL_API_VER >= 229
         const pl_vulkan_hold_params params{
@@ -171,13 +173,13 @@ public:
 #else
         require(pl_vulkan_hold(gpu_, texture_, target_.layout, {given_back_}), "pl_vulkan_hold");
 #endif
-        return given_back_;
+        api_.wait_for(given_back_);
     }
 
-    VkSemaphore record(VkCommandBuffer /*commands*/, std::uint64_t frame, bool wanted) override {
+    void record(std::uint64_t frame, bool wanted) override {
         lent_ = wanted;
         frame_ = frame;
-        return wanted ? drawn_ : VkSemaphore{};
+        api_.signal(wanted ? drawn_ : VkSemaphore{});
     }
 
     void submitted() override {
@@ -213,7 +215,7 @@ public:
         }
         ++delivered_;
         const void* pixels = slot.buffer != nullptr ? slot.buffer->data : slot.memory.get();
-        return Delivery{slot.frame, {static_cast<const std::byte*>(pixels), rgba_bytes(scene_.size())}};
+        return deliver(slot.frame, {static_cast<const std::byte*>(pixels), rgba_bytes(scene_.size())});
     }
 
 private:
@@ -227,10 +229,13 @@ private:
     };
 
     Semaphore make_semaphore() const {
-        return {scene_.device(), vkCreateSemaphore, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
+        return {api_.vulkan(), vkCreateSemaphore, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO}};
     }
 
-    SharedTarget target_;
+    VulkanApi& api_;
+    SharedTarget shared_;
+    VulkanImage image_;
+    Target& target_;
     Semaphore drawn_;
     Semaphore given_back_;
     std::array<Slot, most_pending> slots_;

@@ -1,6 +1,8 @@
 // T3 to T7: reading a target back.
+#include "chart.hpp"
 #include "loop.hpp"
 #include "targets.hpp"
+#include "vulkan_passes.hpp"
 
 #include <fmt/format.h>
 
@@ -10,27 +12,23 @@
 namespace bench {
 namespace {
 
-namespace sf = stillframe;
-
 constexpr double mib = 1 << 20;
 
 /// The library on its default route comes first.
 Readers library_readers(Scene& scene) {
     Readers readers;
-    for (const Route route : all_routes(scene.device())) {
+    for (const Route& route : scene.api().routes()) {
         readers.push_back(std::make_unique<LibraryReader>(scene, route));
     }
     return readers;
 }
 
-Readers all_readers(const Bench& bench, Scene& scene) {
+Readers all_readers(Scene& scene) {
     Readers readers = library_readers(scene);
-    readers.push_back(make_blocking(scene));
+    readers.push_back(scene.api().make_blocking(scene));
     readers.push_back(make_ring(scene));
     readers.push_back(make_mapped_ring(scene));
-    if (bench.peer != nullptr) {
-        bench.peer->add_readers(scene, readers);
-    }
+    scene.api().add_peers(scene, readers);
     return readers;
 }
 
@@ -51,21 +49,21 @@ double best(const Readers& readers, const std::vector<Samples>& samples, std::st
 
 /// Both sizes take their turns in the same rounds, since they are compared with each other.
 void read_cpu_time(const Bench& bench, Row& row, bool converting) {
-    const VkFormat format = converting ? VK_FORMAT_B8G8R8A8_UNORM : VK_FORMAT_R8G8B8A8_UNORM;
-    Scene small(bench.device, bench.sizes[0], format);
-    Scene large(bench.device, bench.sizes[1], format);
+    const sf::Format format = converting ? sf::Format::bgra8 : sf::Format::rgba8;
+    Scene small(bench.api, bench.sizes[0], format);
+    Scene large(bench.api, bench.sizes[1], format);
     std::optional<Scene> unconverted;
     Readers readers;
     if (converting) {
-        readers.push_back(std::make_unique<LibraryReader>(small, default_route(bench.device)));
-        readers.push_back(std::make_unique<LibraryReader>(large, default_route(bench.device)));
-        readers.push_back(make_ring(unconverted.emplace(bench.device, large.size())));
+        readers.push_back(std::make_unique<LibraryReader>(small, Route{}));
+        readers.push_back(std::make_unique<LibraryReader>(large, Route{}));
+        readers.push_back(make_ring(unconverted.emplace(bench.api, large.size())));
     } else {
-        readers = all_readers(bench, small);
-        std::ranges::move(all_readers(bench, large), std::back_inserter(readers));
+        readers = all_readers(small);
+        std::ranges::move(all_readers(large), std::back_inserter(readers));
     }
 
-    Loop loop(bench.device, row);
+    Loop loop(bench.api, row);
     std::vector<Turn> turns(readers.size());
     interleave(bench.times(6, 1), readers.size(), [&](std::size_t i) {
         turns[i].add(
@@ -92,11 +90,36 @@ void read_cpu_time(const Bench& bench, Row& row, bool converting) {
     row.aim(share <= 0.1, fmt::format("takes {:.2f} of ring's time", share));
 }
 
+/// Many short turns, compared in pairs, since the difference is far smaller than the drift of either.
+void c_overhead(const Bench& bench, Row& row, Size size) {
+    Scene scene(bench.api, size);
+    std::array<LibraryReader, 2> readers{{{scene, {}}, {scene, {.name = "stillframe through C", .through_c = true}}}};
+    Loop loop(bench.api, row);
+    std::array<Turn, 2> turns;
+    Samples ratio;
+    for (std::uint32_t round = 0; round < bench.times(bench.software() && !bench.on_vulkan() ? 6 : 40, 1); ++round) {
+        std::array<double, 2> medians{};
+        for (const std::size_t i : {round % 2, 1 - round % 2}) {
+            const Turn turn =
+                loop.run(readers[i], {.frames = bench.times(11, 3), .warm_up_frames = 3, .pace = Pace::lockstep});
+            medians[i] = turn.cpu_ms.median();
+            turns[i].add(turn);
+        }
+        ratio.add(medians[1] / medians[0]);
+    }
+    row.add("through C++", "ms", turns[0].cpu_ms);
+    row.add("through C", "ms", turns[1].cpu_ms);
+    row.add("C / C++, median of pairs", "x", ratio.median());
+    row.add("allocations through C", "", static_cast<double>(turns[1].allocations));
+    row.aim(ratio.median() <= 1.05, fmt::format("takes {:.3f}x", ratio.median()));
+    row.aim(turns[1].allocations == 0, "allocates");
+}
+
 void read_latency(const Bench& bench, Row& row, Size size) {
-    Scene scene(bench.device, size);
+    Scene scene(bench.api, size);
     const Readers readers = library_readers(scene);
     const auto sliced = make_sliced(scene);
-    Loop loop(bench.device, row);
+    Loop loop(bench.api, row);
     std::vector<Turn> turns(readers.size());
     const auto play_round = [&] {
         for (std::size_t i = 0; i < readers.size(); ++i) {
@@ -123,18 +146,62 @@ void read_latency(const Bench& bench, Row& row, Size size) {
     }
 }
 
-void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from_start) {
-    Scene scene(bench.device, size);
-    // A frame of a 120 Hz game: long enough to hide a 4K transfer, and a ring's memcpy.
-    const Load load(bench.device, bench.smoke ? 0.2 : 8);
-    BareImageCopy image_copy(scene);
-    Stopwatch stopwatch(bench.device);
-    const Readers readers = all_readers(bench, scene);
-    const auto idle = make_mapped_ring(scene);
-    Loop loop(bench.device, row);
+/// A frame of a 120 Hz game: long enough to hide a 4K transfer, and a ring's memcpy.
+std::unique_ptr<Load> game_load(const Bench& bench) {
+    return calibrated_load(bench.api, bench.smoke ? 0.2 : 8);
+}
 
-    Plan plan{
-        .frames = bench.times(10, 3), .warm_up_frames = 3, .load = &load, .written_from_start = written_from_start};
+/// Whole frames, as the player sees them. T5 leaves out the waits of the frame thread that do not idle the device.
+std::vector<Bar> frame_times(const Bench& bench, Row& row, Size size) {
+    Scene scene(bench.api, size);
+    const auto load = game_load(bench);
+    Readers readers;
+    readers.push_back(make_mapped_ring(scene));
+    readers.push_back(bench.api.make_blocking(scene));
+    readers.push_back(make_sliced(scene));
+    readers.push_back(make_ring(scene));
+    readers.push_back(make_mapped_ring(scene));
+    bench.api.add_peers(scene, readers);
+    readers.push_back(std::make_unique<LibraryReader>(scene, Route{}));
+    Loop loop(bench.api, row);
+    std::vector<Turn> turns(readers.size());
+    interleave(bench.times(3, 1), readers.size(), [&](std::size_t i) {
+        // One sliced read outlasts a turn, so it may not begin in frames that count for nothing.
+        const std::uint32_t unmeasured = readers[i]->name() == "sliced" ? 0 : 4;
+        turns[i].add(loop.run(*readers[i], {.frames = bench.times(100, 3),
+                                            .warm_up_frames = unmeasured,
+                                            .read = i > 0,
+                                            .load = load.get(),
+                                            .written_from_start = true}));
+    });
+    std::vector<Bar> bars;
+    for (std::size_t i = 0; i < readers.size(); ++i) {
+        bars.push_back({i > 0 ? readers[i]->name() : "no reads", turns[i].wall_frame_ms, turns[i].latency_frames});
+        row.add("frame, " + bars.back().name, "ms", turns[i].wall_frame_ms);
+    }
+    for (std::size_t i = 1; i < readers.size(); ++i) {
+        row.add("request to pixels, " + bars[i].name, "frames", turns[i].latency_frames);
+    }
+    return bars;
+}
+
+void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from_start) {
+    Scene scene(bench.api, size);
+    const auto load = game_load(bench);
+    const auto copy = bench.api.make_target(size);
+    Stopwatch stopwatch(bench.api);
+    Readers readers = all_readers(scene);
+    if (!bench.on_vulkan()) {
+        readers.push_back(
+            std::make_unique<LibraryReader>(scene, Route{.name = "stillframe NV12", .output = sf::Output::nv12}));
+    }
+    const auto idle = make_mapped_ring(scene);
+    Loop loop(bench.api, row);
+
+    Plan plan{.frames = bench.times(10, 3),
+              .warm_up_frames = 3,
+              .load = load.get(),
+              .written_from_start = written_from_start};
     const auto without_reads = [&] {
         Plan unread = plan;
         unread.read = false;
@@ -146,10 +213,11 @@ void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from
     Samples before = without_reads();
     Samples unread_ms = before;
     // Means, since a reader may delay only some frames. The turns on both sides cancel a drift of the GPU's clock.
-    interleave(bench.times(bench.device.is_software() ? 1 : 7, 1), readers.size(), [&](std::size_t i) {
+    interleave(bench.times(bench.software() ? 1 : 7, 1), readers.size(), [&](std::size_t i) {
         const Samples with = loop.run(*readers[i], plan).frame_ms;
         const Samples after = without_reads();
-        copy_ms.add(image_copy.time_ms(stopwatch, copy_ms.count()));
+        copy_ms.add(stopwatch.time_ms([&] { scene.draw(copy_ms.count()); },
+                                      [&] { bench.api.copy(scene.target(), 0, 0, *copy, Use::sampling); }));
         added[i].add(with.mean() - (before.mean() + after.mean()) / 2);
         frame_ms[i].add(with);
         unread_ms.add(after);
@@ -165,28 +233,37 @@ void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from
     }
     row.add("bare image copy", "ms", copy_ms);
 
+    if (!bench.on_vulkan()) {
+        const double ring = best(readers, added, "mapped ring");
+        const double rgba = best(readers, added, "stillframe, bottom row first");
+        const double nv12 = best(readers, added, "stillframe NV12");
+        row.aim(rgba <= ring, fmt::format("RGBA adds {:.3f} ms, and mapped ring {:.3f} ms", rgba, ring));
+        row.aim(nv12 <= ring / 2, fmt::format("NV12 adds {:.3f} ms, and mapped ring {:.3f} ms", nv12, ring));
+        return;
+    }
     const double ours = added[0].median();
     const double rings = std::min(best(readers, added, "ring"), best(readers, added, "mapped ring"));
     const double peer = best(readers, added, "libplacebo");
     row.aim(ours <= rings / 2, fmt::format("adds {:.3f} ms, and the better ring {:.3f} ms", ours, rings));
     row.aim(ours <= (written_from_start ? peer / 2 : peer + copy_ms.median()),
             fmt::format("adds {:.3f} ms, and libplacebo {:.3f} ms", ours, peer));
-    if (bench.peer == nullptr) {
+    if (std::isinf(peer)) {
         row.lacking = "libplacebo is missing, so only the rings were compared";
     }
 }
 
 void throughput(const Bench& bench, Row& row, Size size) {
-    Scene scene(bench.device, size);
+    Scene scene(bench.api, size);
+    const host::Device& device = static_cast<VulkanApi&>(bench.api).vulkan();
     std::vector<BareDownload> bare;
-    bare.emplace_back(scene, bench.device.queue());
-    if (bench.device.transfer_queue().handle != VK_NULL_HANDLE) {
-        bare.emplace_back(scene, bench.device.transfer_queue());
+    bare.emplace_back(device, scene, device.queue());
+    if (device.transfer_queue().handle != VK_NULL_HANDLE) {
+        bare.emplace_back(device, scene, device.transfer_queue());
     }
-    const Readers readers = all_readers(bench, scene);
-    Loop loop(bench.device, row);
+    const Readers readers = all_readers(scene);
+    Loop loop(bench.api, row);
 
-    const std::uint32_t pictures = bench.times(bench.device.is_software() ? 20 : 100, 6);
+    const std::uint32_t pictures = bench.times(bench.software() ? 20 : 100, 6);
     std::vector<Samples> ms(readers.size() + bare.size());
     interleave(bench.times(5, 1), ms.size(), [&](std::size_t i) {
         if (i < readers.size()) {
@@ -213,18 +290,18 @@ void throughput(const Bench& bench, Row& row, Size size) {
 /// A consumer that lets go of nothing must meet the cap. These refusals are the only ones that do not miss a row.
 void fill_small_cap(Row& row, Scene& scene) {
     const std::uint64_t cap = rgba_bytes(scene.size()) * 9 / 2 + (1 << 20);
-    auto gpu = host::require(sf::vulkan::attach(scene.device().host(), {.memory_cap = cap}));
-    host::Frames frames(scene.device());
+    const auto library = scene.api().attach({.memory_cap = cap});
+    sf::Gpu& gpu = library->gpu();
     std::vector<sf::Read> held;
     while (held.size() * rgba_bytes(scene.size()) <= cap) {
-        auto work = gpu.record(frames.begin());
-        const auto read = work.read(scene.target());
+        scene.api().begin();
+        const auto read = library->record({}).read(scene.target().ref());
+        scene.api().submit();
+        library->submitted();
         if (read.error().code() == sf::ErrorCode::memory_cap) {
             break;
         }
         held.push_back(host::require(read));
-        frames.submit();
-        host::require(work.submitted(scene.device().queue().handle));
         host::require(gpu.drain());
     }
     const sf::Counters counters = gpu.counters();
@@ -234,21 +311,21 @@ void fill_small_cap(Row& row, Scene& scene) {
 }
 
 void memory(const Bench& bench, Row& row, Size size) {
-    Scene scene(bench.device, size);
-    LibraryReader reader(scene, default_route(bench.device));
-    sf::vulkan::Gpu& gpu = reader.gpu();
-    host::require(gpu.warm_up_freeze(scene.target()));
-    host::Frames frames(bench.device);
-    Loop loop(bench.device, row);
+    Scene scene(bench.api, size);
+    // Turning each of 10,000 pictures over would take a software driver minutes.
+    LibraryReader reader(scene, {.as_stored = bench.software()});
+    sf::Gpu& gpu = reader.library().gpu();
+    host::require(gpu.warm_up_freeze(scene.target().ref()));
+    Loop loop(bench.api, row);
     const std::uint32_t stretches = bench.times(100, 3);
     const std::uint32_t reads = bench.times(100, 10);
     const auto read_and_freeze = [&] {
         // Drawing each of 10,000 pictures would double the row's time on a software driver.
-        loop.run(reader, {.frames = reads, .redraw_every = bench.device.is_software() ? 20U : 1U});
-        auto work = gpu.record(frames.begin());
-        host::require(work.freeze(scene.target()));
-        frames.submit();
-        host::require(work.submitted(bench.device.queue().handle));
+        loop.run(reader, {.frames = reads, .redraw_every = bench.software() ? 20U : 1U});
+        bench.api.begin();
+        host::require(reader.library().record({}).freeze(scene.target().ref()));
+        bench.api.submit();
+        reader.library().submitted();
         host::require(gpu.drain());
     };
 
@@ -285,13 +362,26 @@ void memory(const Bench& bench, Row& row, Size size) {
 } // namespace
 
 void measure_read_cpu_time(const Bench& bench) {
+    // Mesa's software glReadPixels copies on the caller's thread.
+    const bool needs_gpu = !bench.on_vulkan();
     for (const bool converting : {false, true}) {
+        if (converting && !bench.on_vulkan()) {
+            continue; // There the default read converts already, by turning the rows over.
+        }
         bench.run(
             {.target = "T3",
              .subject = converting ? "Frame-thread CPU time per read, BGRA to RGBA" : "Frame-thread CPU time per read",
              .goal = "no growth (4x the pixels take at most 2x the time plus 0.01 ms); at 4K at most 1/10 of "
-                     "ring; no allocation"},
+                     "ring; no allocation",
+             .needs_gpu = needs_gpu},
             [&](Row& row) { read_cpu_time(bench, row, converting); });
+    }
+    for (const Size size : bench.sizes) {
+        bench.run({.target = "T3",
+                   .subject = "What the C API adds, " + label(size),
+                   .goal = "at most 5%, and no allocation",
+                   .needs_gpu = needs_gpu},
+                  [&](Row& row) { c_overhead(bench, row, size); });
     }
 }
 
@@ -308,15 +398,29 @@ void measure_read_latency(const Bench& bench) {
 void measure_added_frame_time(const Bench& bench) {
     for (const Size size : bench.sizes) {
         for (const bool from_start : {true, false}) {
-            bench.run({.target = "T5",
-                       .subject = fmt::format("Time added to a GPU-bound frame, {}, target written {}", label(size),
-                                              from_start ? "from its start" : "at its end"),
-                       .goal = from_start ? "at most 1/2 of the best of ring, mapped ring and libplacebo"
-                                          : "at most 1/2 of either ring, and at most libplacebo plus one image copy",
-                       .needs_gpu = true},
-                      [&](Row& row) { added_frame_time(bench, row, size, from_start); });
+            bench.run(
+                {.target = "T5",
+                 .subject = fmt::format("Time added to a GPU-bound frame, {}, target written {}", label(size),
+                                        from_start ? "from its start" : "at its end"),
+                 .goal = !bench.on_vulkan()
+                             ? "for the same RGBA bytes, at most what mapped ring adds; for NV12, at most 1/2 of that"
+                         : from_start ? "at most 1/2 of the best of ring, mapped ring and libplacebo"
+                                      : "at most 1/2 of either ring, and at most libplacebo plus one image copy",
+                 .needs_gpu = true},
+                [&](Row& row) { added_frame_time(bench, row, size, from_start); });
         }
     }
+}
+
+void chart_frame_times(const Bench& bench, const std::filesystem::path& file) {
+    const Size size = bench.sizes[1];
+    const std::string subject = fmt::format("Frame times while reading a {} target back", label(size));
+    bench.run({.target = "chart", .subject = subject}, [&](Row& row) {
+        const std::vector<Bar> bars = frame_times(bench, row, size);
+        if (row.faults.empty()) {
+            write_chart(file, subject, bench.api.device(), bars);
+        }
+    });
 }
 
 void measure_throughput(const Bench& bench) {

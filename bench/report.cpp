@@ -13,11 +13,11 @@ namespace bench {
 namespace {
 
 const char* name(Verdict verdict) {
-    return std::array{"met", "missed", "unmeasured"}[static_cast<std::size_t>(verdict)];
+    return std::array{"met", "missed", "unmeasured", "informs"}[static_cast<std::size_t>(verdict)];
 }
 
-std::string number(double value) {
-    return std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+std::string title(const Row& row) {
+    return row.api.empty() ? row.subject : row.api + ": " + row.subject;
 }
 
 void print(const Figure& figure) {
@@ -30,6 +30,10 @@ void print(const Figure& figure) {
 }
 
 } // namespace
+
+std::string number(double value) {
+    return std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+}
 
 double Samples::mean() const {
     return std::accumulate(values_.begin(), values_.end(), 0.0) / static_cast<double>(count());
@@ -68,9 +72,10 @@ void Row::verify(bool right, const std::string& source) {
 Report::Report(Conditions conditions, bool check, std::filesystem::path json)
     : conditions_(std::move(conditions)), check_(check), json_(std::move(json)) {
     write_json();
-    fmt::print("Device: {} ({}), {} a transfer queue\n", conditions_.device,
-               conditions_.software ? "a software driver: no figure below is a GPU's" : "hardware",
-               conditions_.transfer_queue ? "with" : "without");
+    for (const Device& device : conditions_.devices) {
+        fmt::print("{}: {} ({}), {}\n", device.api, device.name,
+                   device.software ? "a software driver: none of its figures is a GPU's" : "hardware", device.detail);
+    }
     fmt::print("Peer: {}\nCPU time: {}\nOf several samples, the first figure is the median.\n", conditions_.peer,
                conditions_.cpu_clock);
 }
@@ -79,8 +84,11 @@ Report::Judged Report::judge(const Row& row) const {
     if (!row.faults.empty()) {
         return {row, Verdict::missed, fmt::format("{}", fmt::join(row.faults, "; "))};
     }
-    if (row.needs_gpu && conditions_.software) {
+    if (row.needs_gpu && row.software) {
         return {row, Verdict::unmeasured, "needs a GPU, and this is a software driver"};
+    }
+    if (row.goal.empty()) {
+        return {row, Verdict::informs, ""};
     }
     if (!conditions_.distortion.empty() && row.lacking.empty()) {
         return {row, Verdict::unmeasured, conditions_.distortion};
@@ -91,21 +99,29 @@ Report::Judged Report::judge(const Row& row) const {
     return {row, row.lacking.empty() ? Verdict::met : Verdict::unmeasured, row.lacking};
 }
 
+void Report::add_silently(const Row& row) {
+    rows_.push_back(judge(row));
+    write_json();
+}
+
 void Report::add(const Row& row) {
-    const Judged& judged = rows_.emplace_back(judge(row));
-    fmt::print("\n{} {}\n  goal: {}\n", row.target, row.subject, row.goal);
-    if (row.needs_gpu && conditions_.software && !row.figures.empty()) {
+    add_silently(row);
+    const Judged& judged = rows_.back();
+    fmt::print("\n{} {}\n", row.target, title(row));
+    if (!row.goal.empty()) {
+        fmt::print("  goal: {}\n", row.goal);
+    }
+    if (row.needs_gpu && row.software && !row.figures.empty()) {
         fmt::print("  These figures are a software driver's, not a GPU's.\n");
     }
     std::ranges::for_each(row.figures, print);
     if (row.pictures_verified > 0) {
         fmt::print("  {} pictures verified\n", row.pictures_verified);
     }
-    if (check_ || !row.faults.empty() || judged.verdict == Verdict::unmeasured) {
+    if ((check_ && !row.goal.empty()) || !row.faults.empty() || judged.verdict == Verdict::unmeasured) {
         fmt::print("  {} {}{}{}\n", row.target, name(judged.verdict), judged.reason.empty() ? "" : ": ", judged.reason);
     }
     std::fflush(stdout);
-    write_json();
 }
 
 void Report::write_json() const {
@@ -125,6 +141,7 @@ void Report::write_json() const {
                                {"worst", samples.worst()}});
         }
         rows.push_back({{"target", row.target},
+                        {"api", row.api},
                         {"subject", row.subject},
                         {"goal", row.goal},
                         {"verdict", name(verdict)},
@@ -132,9 +149,11 @@ void Report::write_json() const {
                         {"pictures_verified", row.pictures_verified},
                         {"figures", figures}});
     }
-    const Json all{{"device", conditions_.device},
-                   {"software", conditions_.software},
-                   {"transfer_queue", conditions_.transfer_queue},
+    Json devices = Json::array();
+    for (const auto& [api, device, software, detail] : conditions_.devices) {
+        devices.push_back({{"api", api}, {"name", device}, {"software", software}, {"detail", detail}});
+    }
+    const Json all{{"devices", devices},
                    {"peer", conditions_.peer},
                    {"cpu_clock", conditions_.cpu_clock},
                    {"distortion", conditions_.distortion},
@@ -152,7 +171,10 @@ int Report::finish() const {
     }
     fmt::print("\n");
     for (const auto& [row, verdict, reason] : rows_) {
-        fmt::print("{:<10} {:<3} {}{}{}\n", name(verdict), row.target, row.subject, reason.empty() ? "" : ": ", reason);
+        if (verdict != Verdict::informs) {
+            fmt::print("{:<10} {:<3} {}{}{}\n", name(verdict), row.target, title(row), reason.empty() ? "" : ": ",
+                       reason);
+        }
     }
     fmt::print("{} met, {} missed, {} unmeasured\n", count(Verdict::met), count(Verdict::missed),
                count(Verdict::unmeasured));

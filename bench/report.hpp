@@ -1,13 +1,17 @@
 // The figures and the verdict of each row, on the terminal and as JSON.
 #pragma once
 
+#include "api.hpp"
+
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace bench {
+
+/// To four digits.
+std::string number(double value);
 
 class Samples {
 public:
@@ -36,13 +40,17 @@ struct Figure {
     Samples samples;
 };
 
-enum class Verdict : std::uint8_t { met, missed, unmeasured };
+enum class Verdict : std::uint8_t { met, missed, unmeasured, informs };
 
 struct Row {
     std::string target;
     std::string subject;
-    std::string goal;
+    /// Without one, the row only informs, and has no verdict unless it has a fault.
+    std::string goal{};
     bool needs_gpu = false;
+    /// Empty if no graphics API takes part, or several do.
+    std::string api{};
+    bool software = false;
     std::vector<Figure> figures{};
     std::uint64_t pictures_verified = 0;
 
@@ -61,9 +69,7 @@ struct Row {
 };
 
 struct Conditions {
-    std::string device;
-    bool software = false;
-    bool transfer_queue = false;
+    std::vector<Device> devices;
     std::string peer;
     std::string cpu_clock;
     /// Why no timing of this run says anything about speed, if that is so.
@@ -76,6 +82,8 @@ public:
     Report(Conditions conditions, bool check, std::filesystem::path json);
 
     void add(const Row& row);
+    /// For a row that its caller prints.
+    void add_silently(const Row& row);
     /// Prints the totals, and returns the exit status.
     int finish() const;
 

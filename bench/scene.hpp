@@ -2,74 +2,72 @@
 // Drawing one is a copy, so it costs little on any device, and the CPU knows every pixel of every frame.
 #pragma once
 
-#include "common/frames.hpp"
-#include "common/resources.hpp"
-
-#include <stillframe/pixels.hpp>
-
-#include <span>
+#include "api.hpp"
 
 namespace bench {
 
-using stillframe::Size;
-using Bytes = std::span<const std::byte>;
-using Target = stillframe::vulkan::Image;
-
-/// "1080p", "4K" or "WxH".
+/// "1080p", "4K", "8K" or "WxH".
 std::string label(Size size);
 
-inline std::size_t rgba_bytes(Size size) {
-    return std::size_t{size.width} * size.height * 4;
-}
-
-struct Scope {
-    VkPipelineStageFlags stages = 0;
-    VkAccessFlags access = 0;
+/// Tightly packed, from the top.
+struct Picture {
+    Size size{};
+    std::vector<std::byte> bytes{};
 };
 
-inline constexpr Scope transfer_read{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_READ_BIT};
-inline constexpr Scope transfer_write{VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
-inline constexpr Scope fragment_read{VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT};
-inline constexpr Scope host_read{VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT};
+/// What a reader gave.
+struct Shot {
+    sf::PixelView view{};
+    sf::Origin origin = sf::Origin::top_left;
+};
 
-void barrier(VkCommandBuffer commands, Scope before, Scope after);
-/// Moves `image` on from the layout and scope in its description, and notes the new ones there.
-void hand_over(VkCommandBuffer commands, Target& image, VkImageLayout layout, Scope scope);
-/// Copies a part of `from` over all of `to`, which is then handed over to `layout` and `scope`.
-void copy_image(VkCommandBuffer commands, const Target& from, VkOffset2D offset, Target& to, VkImageLayout layout,
-                Scope scope);
-/// Copies whole rows to their place in a tightly packed buffer, and makes them visible to the host.
-void copy_rows(VkCommandBuffer commands, const Target& from, std::uint32_t first, std::uint32_t count, VkBuffer to);
+Shot rgba_shot(Size size, Bytes bytes, sf::Origin origin = sf::Origin::top_left);
 
-class Scene {
+class Pattern {
 public:
-    Scene(const host::Device& device, Size size, VkFormat format = VK_FORMAT_R8G8B8A8_UNORM);
+    /// Each pixel tells its place in the pattern, unless that repeats the RGB8 picture `tile`.
+    explicit Pattern(Size size, const Picture& tile = {});
 
-    const host::Device& device() const { return device_; }
     Size size() const { return size_; }
-    Target& target() { return target_; }
-
-    /// Leaves `target` as a render graph would for a pass that reads it back: ready for transfers, with nothing but
-    /// its next write waiting for them. So a baseline needs no barrier of its own, and every reader gets that scope.
-    void draw(VkCommandBuffer commands, Target& target, std::uint64_t picture) const;
-    /// Draws to the scene's own target.
-    void draw(VkCommandBuffer commands, std::uint64_t picture) { draw(commands, target_, picture); }
-
     /// Row `y` of a picture, as RGBA8.
     Bytes row(std::uint64_t picture, std::uint32_t y) const;
     std::vector<std::byte> pixels(std::uint64_t picture) const;
-    /// Compares all of a tightly packed RGBA8 picture.
-    bool shows(Bytes pixels, std::uint64_t picture) const;
+
+    /// Compares every pixel: exactly in formats of whole RGB bytes, and otherwise within a level of 255.
+    bool shows(const Shot& shot, std::uint64_t picture) const;
+    bool shows(Bytes rgba, std::uint64_t picture) const { return shows(rgba_shot(size_, rgba), picture); }
     /// Compares 64 spots between the first pixel and the last, which is too quick to disturb a timing.
-    /// Each pixel tells its place in the pattern, so any one of them also proves the picture's number.
-    bool shows_at_spots(Bytes pixels, std::uint64_t picture) const;
+    bool shows_at_spots(const Shot& shot, std::uint64_t picture) const;
+    /// For a picture of half the size.
+    bool shows_halved(const Shot& shot, std::uint64_t picture) const;
+
+protected:
+    Picture whole_;
 
 private:
-    const host::Device& device_;
+    bool fits(const Shot& shot) const;
+    bool shows_at(const Shot& shot, std::uint64_t picture, std::uint32_t x, std::uint32_t y) const;
+
     Size size_;
-    std::vector<std::byte> pattern_;
-    host::Image pattern_image_;
-    host::Image target_;
+};
+
+class Scene : public Pattern {
+public:
+    Scene(Api& api, Size size, sf::Format format = sf::Format::rgba8, const Picture& tile = {});
+
+    Api& api() const { return api_; }
+    Image& target() { return *target_; }
+
+    /// Leaves `target` as a render graph would for its next pass. So a baseline that copies needs no barrier of its
+    /// own, and every reader gets the same scope.
+    void draw(Image& target, std::uint64_t picture, Use next = Use::copying) const;
+    /// Draws to the scene's own target.
+    void draw(std::uint64_t picture) { draw(*target_, picture); }
+
+private:
+    Api& api_;
+    std::unique_ptr<Image> whole_image_;
+    std::unique_ptr<Image> target_;
 };
 
 } // namespace bench

@@ -1,36 +1,73 @@
-#include "passes.hpp"
+#include "vulkan_passes.hpp"
 
 #include "load_comp.h"
 #include "mix_frag.h"
 #include "mix_vert.h"
+#include "probes.hpp"
+
+#include "common/pipeline.hpp"
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace bench {
 namespace {
-
-constexpr Scope everything{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
 
 // Coprime, so that each slot gets another picture whenever its turn comes.
 constexpr std::size_t download_pictures = 2;
 constexpr std::size_t download_slots = 3;
 
-} // namespace
+/// A pipeline with one descriptor set and one push constant of four bytes.
+class Program {
+protected:
+    Program(const host::Device& device, VkShaderStageFlags stage, VkDescriptorType type, std::uint32_t bindings);
 
-double Stopwatch::time_ms(const Commands& untimed, const Commands& timed) {
-    frames_.run([&](VkCommandBuffer commands) {
-        clock_.restart(commands);
-        untimed(commands);
-        clock_.stamp(commands);
-        // A timestamp holds nothing back, so without this the timed commands could start before it.
-        barrier(commands, everything, everything);
-        timed(commands);
-        clock_.stamp(commands);
-    });
-    return clock_.intervals_ms().front();
-}
+    void bind(VkCommandBuffer commands, VkPipelineBindPoint point, const void* constant) const;
+
+    VkShaderStageFlags stage_;
+    host::Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
+    host::Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
+    host::Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
+    VkDescriptorSet set_ = VK_NULL_HANDLE;
+    host::Pipeline pipeline_;
+};
+
+/// A compute pass, since data-centre GPUs have few fragment units, and a single one, so that no barrier inside it keeps
+/// a baseline's copy from overlapping with it.
+class VulkanLoad final : public Load, Program {
+public:
+    explicit VulkanLoad(const VulkanApi& api);
+
+    void record() override { dispatch(api_.commands()); }
+    void submit_apart() override {
+        dispatch(apart_.begin());
+        apart_.submit();
+    }
+    void follow_writes() override {
+        barrier(api_.commands(), transfer_write, {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0});
+    }
+
+private:
+    void dispatch(VkCommandBuffer commands) const;
+
+    const VulkanApi& api_;
+    std::uint32_t groups_;
+    host::Buffer results_;
+    host::Frames apart_;
+};
+
+class VulkanMix final : public Mix, Program {
+public:
+    VulkanMix(const VulkanApi& api, const host::Image& from, const host::Image& to, const host::Image& target);
+
+    void record(float progress) override;
+
+private:
+    const VulkanApi& api_;
+    host::Pass pass_;
+    host::Framebuffer framebuffer_;
+    host::Owned<VkSampler, vkDestroySampler> sampler_;
+};
 
 Program::Program(const host::Device& device, VkShaderStageFlags stage, VkDescriptorType type, std::uint32_t bindings)
     : stage_(stage) {
@@ -59,11 +96,13 @@ void Program::bind(VkCommandBuffer commands, VkPipelineBindPoint point, const vo
     vkCmdPushConstants(commands, layout_, stage_, 0, 4, constant);
 }
 
-Load::Load(const host::Device& device, double milliseconds)
-    : Program(device, VK_SHADER_STAGE_COMPUTE_BIT, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1),
-      groups_(device.is_software() ? 256 : 16384),
-      results_(device, VkDeviceSize{groups_} * 64 * 4, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
-               host::Buffer::Memory::device) {
+VulkanLoad::VulkanLoad(const VulkanApi& api)
+    : Program(api.vulkan(), VK_SHADER_STAGE_COMPUTE_BIT, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1), api_(api),
+      groups_(api.vulkan().is_software() ? 256 : 16384),
+      results_(api.vulkan(), VkDeviceSize{groups_} * 64 * 4, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+               host::Buffer::Memory::device),
+      apart_(api.vulkan()) {
+    const host::Device& device = api.vulkan();
     const VkDescriptorBufferInfo buffer{results_.handle(), 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                      .dstSet = set_,
@@ -84,31 +123,22 @@ Load::Load(const host::Device& device, double milliseconds)
     host::require(vkCreateComputePipelines(device.handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
                   "vkCreateComputePipelines");
     pipeline_ = {device, pipeline};
-
-    // Many small corrections, which also give the device time to raise its clocks.
-    Stopwatch stopwatch(device);
-    for (int step = 0; step < 60; ++step) {
-        const double took =
-            stopwatch.time_ms([](VkCommandBuffer) {}, [&](VkCommandBuffer commands) { record(commands); });
-        rounds_ = static_cast<std::uint32_t>(std::ceil(rounds_ * std::sqrt(std::clamp(milliseconds / took, 0.5, 4.0))));
-        rounds_ = std::min(rounds_, 1U << 20);
-    }
 }
 
-void Load::record(VkCommandBuffer commands) const {
-    bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, &rounds_);
+void VulkanLoad::dispatch(VkCommandBuffer commands) const {
+    bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, &rounds);
     vkCmdDispatch(commands, groups_, 1, 1);
     barrier(commands, {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT},
             {VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_SHADER_WRITE_BIT});
 }
 
-BareMix::BareMix(const host::Device& device, const host::Image& from, const host::Image& to, const host::Image& target)
-    : Program(device, VK_SHADER_STAGE_FRAGMENT_BIT, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2),
-      pass_(device, {.color = target.format,
-                     .load = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                     .layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL}),
+VulkanMix::VulkanMix(const VulkanApi& api, const host::Image& from, const host::Image& to, const host::Image& target)
+    : Program(api.vulkan(), VK_SHADER_STAGE_FRAGMENT_BIT, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 2), api_(api),
+      pass_(api.vulkan(), {.color = target.format,
+                           .load = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                           .layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL}),
       framebuffer_(pass_.framebuffer(target.extent, {target.image_view()})),
-      sampler_(device, vkCreateSampler,
+      sampler_(api.vulkan(), vkCreateSampler,
                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                 .magFilter = VK_FILTER_LINEAR,
                 .minFilter = VK_FILTER_LINEAR,
@@ -122,41 +152,43 @@ BareMix::BareMix(const host::Device& device, const host::Image& from, const host
                                      .descriptorCount = 2,
                                      .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
                                      .pImageInfo = textures.data()};
-    vkUpdateDescriptorSets(device.handle(), 1, &write, 0, nullptr);
-    pipeline_ = host::make_pipeline(device, pass_, layout_, {.vertex_shader = mix_vert, .fragment_shader = mix_frag});
+    vkUpdateDescriptorSets(api.vulkan().handle(), 1, &write, 0, nullptr);
+    pipeline_ =
+        host::make_pipeline(api.vulkan(), pass_, layout_, {.vertex_shader = mix_vert, .fragment_shader = mix_frag});
 }
 
-void BareMix::record(VkCommandBuffer commands, float progress) const {
+void VulkanMix::record(float progress) {
+    VkCommandBuffer commands = api_.commands();
     pass_.begin(commands, framebuffer_);
     bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, &progress);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRenderPass(commands);
 }
 
-BareImageCopy::BareImageCopy(Scene& scene) : scene_(scene), copy_(scene.device(), {.extent = scene.target().extent}) {}
+} // namespace
 
-double BareImageCopy::time_ms(Stopwatch& stopwatch, std::uint64_t picture) {
-    return stopwatch.time_ms([&](VkCommandBuffer commands) { scene_.draw(commands, picture); },
-                             [&](VkCommandBuffer commands) {
-                                 copy_image(commands, scene_.target(), {}, copy_,
-                                            VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, fragment_read);
-                             });
+std::unique_ptr<Load> VulkanApi::make_load() {
+    return std::make_unique<VulkanLoad>(*this);
 }
 
-BareDownload::BareDownload(const Scene& scene, stillframe::vulkan::Queue queue)
+std::unique_ptr<Mix> VulkanApi::make_mix(const Image& from, const Image& to, const Image& target) {
+    return std::make_unique<VulkanMix>(*this, VulkanImage::of(from).owned, VulkanImage::of(to).owned,
+                                       VulkanImage::of(target).owned);
+}
+
+BareDownload::BareDownload(const host::Device& device, const Pattern& scene, sf::vulkan::Queue queue)
     : scene_(scene), queue_(queue.handle), size_(rgba_bytes(scene.size())),
-      source_(scene.device(), size_ * download_pictures,
-              VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, host::Buffer::Memory::device),
-      destination_(scene.device(), size_ * download_slots, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                   host::Buffer::Memory::readback),
-      pool_(scene.device(), vkCreateCommandPool,
+      source_(device, size_ * download_pictures, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+              host::Buffer::Memory::device),
+      destination_(device, size_ * download_slots, VK_BUFFER_USAGE_TRANSFER_DST_BIT, host::Buffer::Memory::readback),
+      pool_(device, vkCreateCommandPool,
             {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
              queue.family}) {
     const VkCommandBufferAllocateInfo info{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    host::require(vkAllocateCommandBuffers(scene.device().handle(), &info, &commands_), "vkAllocateCommandBuffers");
+    host::require(vkAllocateCommandBuffers(device.handle(), &info, &commands_), "vkAllocateCommandBuffers");
     const VkBufferCopy all{.size = size_ * download_pictures};
-    const host::Buffer upload(scene.device(), all.size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, host::Buffer::Memory::upload);
+    const host::Buffer upload(device, all.size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, host::Buffer::Memory::upload);
     for (std::size_t picture = 0; picture < download_pictures; ++picture) {
         std::ranges::copy(scene.pixels(picture), &upload.bytes()[picture * size_]);
     }
