@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -132,9 +131,8 @@ std::vector<double> parse_numbers(const Parameter& parameter, std::string_view t
 
 bool holds(ScalarType type, double number) {
     switch (type) {
-    case ScalarType::real: return std::abs(number) <= std::numeric_limits<float>::max();
-    case ScalarType::integer:
-        return number == std::trunc(number) && std::abs(number) <= std::numeric_limits<std::int32_t>::max();
+    case ScalarType::real: return std::isfinite(static_cast<float>(number));
+    case ScalarType::integer: return number == std::trunc(number) && number >= INT32_MIN && number <= INT32_MAX;
     case ScalarType::boolean: return number == 0 || number == 1;
     }
     return false;
@@ -249,7 +247,12 @@ std::optional<Value> authoring::to_value(const Parameter& parameter, std::span<c
 Status authoring::check_range(const Parameter& parameter, const Value& value) {
     const Range range = range_of(parameter);
     const std::span numbers = std::span(value.numbers).first(value.count);
-    if (covers(range, numbers)) {
+    // A default is written with a float's digits, which may round it past the end of its range.
+    const auto within_as_float = [&](double number) {
+        const auto stored = static_cast<float>(number);
+        return stored >= static_cast<float>(range.lowest) && stored <= static_cast<float>(range.highest);
+    };
+    if (parameter.type == ScalarType::real ? std::ranges::all_of(numbers, within_as_float) : covers(range, numbers)) {
         return {};
     }
     return bad_text("the parameter ", quote(parameter.name), " takes ", shortest(range.lowest),

@@ -6,7 +6,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <limits>
 
 namespace stillframe::play {
 namespace {
@@ -34,10 +33,11 @@ Status validate_value(const Parameter& parameter, const Value& value) {
                                 parameter.components, " number(s), not ", value.count);
     }
     const bool whole = parameter.type == ScalarType::integer;
-    const double limit = whole ? std::numeric_limits<std::int32_t>::max() : double{std::numeric_limits<float>::max()};
     for (std::size_t i = 0; i < parameter.components; ++i) {
         const double number = value.numbers[i];
-        if (std::isnan(number) || std::abs(number) > limit || (whole && number != std::trunc(number))) {
+        const bool fits = whole ? number == std::trunc(number) && number >= INT32_MIN && number <= INT32_MAX
+                                : std::isfinite(static_cast<float>(number));
+        if (!fits) {
             return base::make_error(ErrorCode::invalid_argument, "settings: '", parameter.name, "' takes finite",
                                     whole ? " whole" : "", " numbers that fit 32 bits");
         }

@@ -182,7 +182,7 @@ Status Transitions::warm_up(const Preset& preset, const Image& source, const Ima
     Status status = look.assign(preset);
     // A run that replaces another captures it, and may do so while the GPU still draws that run's own still.
     std::array<Still, 2> stills;
-    for (std::size_t i = 0; status && i < (look.captures() ? 2 : 1); ++i) {
+    for (std::size_t i = 0; status && i < (look.captures() ? 2U : 1U); ++i) {
         DrawPlan plan(resources_, nullptr);
         const auto still = plan_capture(plan, {look, source, target}, {});
         stills[i] = *still;

@@ -1,4 +1,4 @@
-// Replays the fuzzer's seeds, and holds the parsers to a budget on input that is past their limits.
+// Replays the fuzzer's seeds and findings, and holds the parsers to a budget on input that is past their limits.
 #include "fuzz/targets.hpp"
 
 #include <stillframe/authoring.hpp>
@@ -10,6 +10,7 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <functional>
 #include <iostream>
 
@@ -24,6 +25,14 @@ TEST(Seeds, AreAcceptedAndKeepEveryPromise) {
         for (const std::string& seed : seeds) {
             EXPECT_TRUE(target.run(seed)) << target.name << ":\n" << seed;
         }
+    }
+}
+
+TEST(Findings, KeepEveryPromise) {
+    const auto effect = std::ranges::find(fuzz::targets(), "effect", &fuzz::Target::name);
+    for (const std::string uniform : {"uniform int a; // = -2147483648", "uniform float a; // = 3.40282346e38",
+                                      "uniform float a; // = 0.123456789; 0 to 0.123456789"}) {
+        EXPECT_TRUE(effect->run(uniform + "\nvec4 transition(vec2 uv) { return vec4(1); }")) << uniform;
     }
 }
 

@@ -86,6 +86,7 @@ bool run_effect(std::string_view text) {
     if (!accepted(effect, "fuzzed:")) {
         return false;
     }
+    sf::Preset preset{.effect = *effect};
     for (const sf::Parameter& parameter : (*effect)->parameters) {
         hold(parameter.components - 1 < 4 && parameter.offset + 4 * parameter.components <= sf::max_parameter_bytes,
              "outside the block", parameter.name);
@@ -95,8 +96,9 @@ bool run_effect(std::string_view text) {
         hold(std::ranges::equal(std::span(value.numbers).first(parameter.components),
                                 std::span(parameter.default_value).first(parameter.components), {}, as_float, as_float),
              "another default comes back", written);
+        preset.settings.push_back({std::string(parameter.name), value});
     }
-    const sf::Status plays = sf::validate(sf::Preset{.effect = *effect});
+    const sf::Status plays = sf::validate(preset);
     hold(plays.ok(), "it cannot be played", plays.error().message());
     return true;
 }
@@ -309,7 +311,9 @@ std::optional<std::string> numbered(std::string_view pattern, std::uint64_t inde
     std::string path(pattern.substr(0, name));
     int numbers = 0;
     for (std::size_t at = name; at < pattern.size(); ++at) {
-        if (pattern[at] != '%' || pattern.substr(++at).starts_with('%')) {
+        const bool marked = pattern[at] == '%';
+        at += marked ? 1 : 0;
+        if (!marked || pattern.substr(at).starts_with('%')) {
             path += pattern[at];
             continue;
         }
