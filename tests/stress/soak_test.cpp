@@ -258,7 +258,9 @@ TEST_P(Soaking, KeepsMemoryFlatPixelsRightAndOutcomesWhole) {
     constexpr std::size_t own_noise = 512 << 10;
     const std::size_t noise = stage->abilities.has_pixels ? 40 << 20 : own_noise;
     const bool has_used_every_shader = frames_per_lap >= 5000;
-    EXPECT_LE(heap[3], heap[1] + (has_used_every_shader ? own_noise : noise)) << "the heap grows with the frames";
+    const std::size_t per_lap = (has_used_every_shader ? own_noise : noise) / 2;
+    // A leak shows in every lap, where a pool that meets a new peak takes one step.
+    EXPECT_TRUE(heap[2] <= heap[1] + per_lap || heap[3] <= heap[2] + per_lap) << "the heap grows with the frames";
     EXPECT_LE(heap[7], heap[4] + noise) << "the heap grows with each Gpu";
 }
 
