@@ -24,7 +24,8 @@ void copy_tightly(const PixelView& pixels, std::byte* destination) {
     for (std::uint32_t y = 0; y < pixels.layout.size.height; ++y) {
         const auto row = pixels.row(y);
         if (pixels.layout.format != Format::rgb8) {
-            destination = std::ranges::copy(row, destination).out;
+            std::memcpy(destination, row.data(), row.size());
+            destination += row.size();
             continue;
         }
         for (std::size_t x = 0; x < row.size(); x += 3, destination += 4) {
