@@ -143,6 +143,9 @@ void read_latency(const Bench& bench, Row& row, Size size) {
             slow.latency_frames.worst() / std::max(worst, 1.0));
     if (size == bench.sizes[0]) {
         row.aim(worst <= 3, fmt::format("a read took {} frames", worst));
+        // A read that blocks would otherwise count as taking no frame, however long it made that frame.
+        const double usual_ms = turns[0].latency_ms.median();
+        row.aim(usual_ms <= 3.5 * 1000 / 60, fmt::format("the median read took {:.0f} ms", usual_ms));
     }
 }
 

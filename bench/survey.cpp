@@ -4,6 +4,7 @@
 #include "probes.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <cmath>
@@ -47,6 +48,7 @@ public:
             api_.run([&] { scene.draw(0); });
             Route route = item.route;
             route.memory_cap = memory_cap;
+            displace_leftovers();
             forget_peak_resident();
             const double resident_before = resident_mib();
             const auto client = make_client(api_, route);
@@ -70,6 +72,17 @@ public:
     }
 
 private:
+    /// A driver keeps what the last frames used. Freeing that later would hide as much of the next item's growth.
+    void displace_leftovers() {
+        for (int frame = 0; frame < 4; ++frame) {
+            api_.run([&] {
+                api_.prepare(*tiny_source_, Use::sampling);
+                api_.prepare(*tiny_target_, Use::drawing);
+                tiny_mix_->record(0);
+            });
+        }
+    }
+
     Scene& made(std::optional<Scene>& scene, const Picture& tile) {
         return scene ? *scene : scene.emplace(api_, size_, sf::Format::rgba8, tile);
     }
@@ -79,6 +92,9 @@ private:
     Size size_;
     const Picture& game_frame_;
     double (*now_ms_)();
+    std::unique_ptr<Image> tiny_source_ = api_.make_target({1, 1});
+    std::unique_ptr<Image> tiny_target_ = api_.make_target({1, 1});
+    std::unique_ptr<Mix> tiny_mix_ = api_.make_mix(*tiny_source_, *tiny_source_, *tiny_target_);
     std::optional<Scene> plain_;
     std::optional<Scene> game_;
 };
@@ -342,6 +358,8 @@ Samples Station::repeat(const std::function<double()>& trial) const {
 }
 
 void survey(const Settings& settings, const SurveyOptions& options) {
+    // By default malloc recycles blocks of up to 32 MiB, so only large pictures would pay for fresh pages.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     Survey(settings, options).run();
 }
 
