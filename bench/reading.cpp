@@ -93,11 +93,13 @@ void read_cpu_time(const Bench& bench, Row& row, bool converting) {
 /// Many short turns, compared in pairs, since the difference is far smaller than the drift of either.
 void c_overhead(const Bench& bench, Row& row, Size size) {
     Scene scene(bench.api, size);
-    std::array<LibraryReader, 2> readers{{{scene, {}}, {scene, {.name = "stillframe through C", .through_c = true}}}};
-    Loop loop(bench.api, row);
     std::array<Turn, 2> turns;
     Samples ratio;
     for (std::uint32_t round = 0; round < bench.times(bench.software() && !bench.on_vulkan() ? 6 : 40, 1); ++round) {
+        // New ones each time, since where a pool's memory lies shifts its timings by more than the goal.
+        std::array<LibraryReader, 2> readers{
+            {{scene, {}}, {scene, {.name = "stillframe through C", .through_c = true}}}};
+        Loop loop(bench.api, row);
         std::array<double, 2> medians{};
         for (const std::size_t i : {round % 2, 1 - round % 2}) {
             const Turn turn =

@@ -110,6 +110,14 @@ struct Line {
         const auto found = ms.find({size, api});
         return found != ms.end() ? found->second : NAN;
     }
+
+    std::string cell(std::size_t size, std::size_t api) const {
+        const double median = at(size, api);
+        if (std::isnan(median)) {
+            return ms.contains({size, api}) ? "failed" : "-";
+        }
+        return fmt::format("{:.{}f}", median, median < 1 ? 3 : median < 100 ? 1 : 0);
+    }
 };
 
 /// Keeps the worst ratio of each name, and prints the highest.
@@ -214,13 +222,7 @@ private:
             }
             fmt::print("\n  {:<26}", line.item.name);
             for (std::size_t column = 0; column < columns; ++column) {
-                const double ms = line.at(column / apis, column % apis);
-                const char* absent = line.ms.contains({column / apis, column % apis}) ? "failed" : "-";
-                fmt::print("{:>9}", std::isnan(ms) ? absent
-                                                   : fmt::format("{:.{}f}", ms,
-                                                                 ms < 1     ? 3
-                                                                 : ms < 100 ? 1
-                                                                            : 0));
+                fmt::print("{:>9}", line.cell(column / apis, column % apis));
             }
         }
         fmt::print("\n\n");
