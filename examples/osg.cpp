@@ -43,7 +43,8 @@ public:
         } else {
             log_error(attached.error()); // The game goes on, with cuts for transitions.
         }
-        osg::OperationThread::run();
+        osg::GraphicsThread::run();
+        context().makeCurrent();
         gpu_ = {}; // Finishes the screenshots that are still on their way.
         context().releaseContext();
     }
