@@ -128,7 +128,7 @@ TEST_F(Examples, ThePauseMenuSavesAThumbnailOfItsBackdropAndQuitsToBlack) {
     };
     EXPECT_TRUE(has(paused, 120, 220, {153, 61, 0, 255}));
     EXPECT_TRUE(has(paused, 500, 50, {31, 61, 92, 255}));
-    EXPECT_NEAR(paused.at(160, 220)[0], (153 + 31) / 2, 10) << "the edge is blurred";
+    EXPECT_NEAR(paused.at(160, 220)[0], (153 + 31) / 2.0, 10) << "the edge is blurred";
     EXPECT_TRUE(has(thumbnail, 30, 55, {153, 61, 0, 255}));
 
     const Picture quitting = read_png("out/quitting.png");
