@@ -1,8 +1,8 @@
 // Stillframe in a host's OpenGL 3.3 context, core or compatibility, or its OpenGL ES 3.0 one. It links no GL library.
 //
 // Where the other headers allow any thread, here every call on a Gpu or a Work, and destroying the Gpu, needs that
-// context to be current. Reads, pixels, stills and steps still suit any thread. All GL state is put back after each
-// call.
+// context to be current. So does Read::wait on the thread that last submitted or polled. Otherwise reads, pixels,
+// stills and steps suit any thread. All GL state is put back after each call.
 #pragma once
 
 #include <stillframe/gpu.hpp>

@@ -101,13 +101,17 @@ end
 
 local Effect = class("Effect", C.stillframe_effect_destroy)
 local Preset = class("Preset", C.stillframe_preset_destroy)
-local Recorder = class("Recorder", C.stillframe_recorder_destroy)
+local Recorder = class("Recorder", function(handle)
+    C.stillframe_recorder_stop(handle) -- Otherwise an offline recording would be thrown away.
+    C.stillframe_recorder_destroy(handle)
+end)
 local Still = class("Still", C.stillframe_still_release)
 
 -- The context
 
 local new_host = tagged("opengl_host")
 local gpu, context, saver
+local lent = {} -- The pixels that callbacks are looking at.
 
 local function attached()
     if not gpu then
@@ -121,6 +125,9 @@ end
 
 -- Finishes the reads. If the context is gone, so are its objects, whose names may by now be LÖVE's.
 local function detach()
+    for pixels in pairs(lent) do
+        pixels.data = nil
+    end
     if gpu and sdl.SDL_GL_GetCurrentContext() == context then
         C.stillframe_gpu_destroy(gpu)
     end
@@ -360,7 +367,7 @@ local image_data_formats = { rgba8 = true, rgba16 = true, rgba16f = true, rgba32
 
 function Pixels:newImageData()
     if not self.data then
-        raise("the pixels are gone, since their callback has returned")
+        raise("the pixels are gone, since their callback has returned or the window was replaced")
     elseif not image_data_formats[self.format] then
         raise("LÖVE has no ImageData in " .. self.format)
     end
@@ -463,8 +470,9 @@ local function lend(callback, handle)
         height = view.size.height,
         format = ffi.string(C.stillframe_format_name(view.format)),
     }, Pixels)
+    lent[pixels] = true
     local returned, problem = pcall(callback, pixels)
-    pixels.data = nil
+    lent[pixels], pixels.data = nil, nil
     C.stillframe_pixels_release(handle)
     if not returned then
         error(problem, 0)

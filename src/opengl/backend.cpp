@@ -42,6 +42,10 @@ Status validate_names(const Gl& gl, const Image& image, const char* argument) {
     return {};
 }
 
+Size level_size(const Image& image) {
+    return {std::max(image.size.width >> image.mip_level, 1U), std::max(image.size.height >> image.mip_level, 1U)};
+}
+
 class Backend final : public render::Backend {
 public:
     explicit Backend(const Gl& gl) : gl_(gl) {
@@ -103,20 +107,28 @@ Result<Attachment> Backend::inspect(const Image& image, const char* argument) co
         return named.error();
     }
     if (base::is_color(image.format) && image.format != Format::unknown && !support(image.format).draw) {
-        return Attachment{.format = image.format, .identity = image.texture}; // It can only be sampled.
+        return Attachment{.format = image.format,
+                          .identity = image.texture,
+                          .samples_plainly = is_flat_texture(image) && image.mip_level == 0}; // It can only be sampled.
     }
     auto found = commands_.framebuffers().inspect(image, argument);
-    if (!found) {
-        return found;
+    if (!found || std::max(image.size.width, image.size.height) > capabilities_.max_side) {
+        return found; // The renderer refuses such a size.
     }
-    commands_.prepare_resolving(*found, image.size);
+    const Size size = level_size(image);
+    if (found->size != Size{} && (size.width > found->size.width || size.height > found->size.height)) {
+        return make_error(ErrorCode::out_of_range, argument, " is described as ", size, ", but OpenGL says that it is ",
+                          found->size);
+    }
+    commands_.prepare_resolving(*found, size);
     // On the desktop, the host's own switch says whether a framebuffer encodes, and drivers differ in what they report
     // of a window. Its bits are the same either way.
-    if (!gl_.is_es && image.texture == 0 && found->format == Format::rgba8_srgb && image.format != Format::rgba8_srgb) {
-        found->format =
-            image.format == Format::unknown && found->identity != window_identity ? found->format : Format::rgba8;
-    }
-    if (image.format != Format::unknown && image.format != found->format) {
+    const Format declared = image.format != Format::unknown ? image.format : found->format;
+    const bool same_bits = base::without_srgb(declared) == base::without_srgb(found->format);
+    if (!gl_.is_es && image.texture == 0 && same_bits) {
+        const bool plain_window = image.format == Format::unknown && found->identity == window_identity;
+        found->format = declared != found->format || plain_window ? base::without_srgb(declared) : declared;
+    } else if (declared != found->format) {
         return make_error(ErrorCode::invalid_argument, argument, ".format is ", image.format,
                           ", but OpenGL says that it is ", found->format);
     }
@@ -131,30 +143,29 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
     if (const Status valid = validate_description(gl_, image, argument); !valid) {
         return valid.error();
     }
-    const bool flat = image.texture != 0 && (image.texture_target == 0 || image.texture_target == GL_TEXTURE_2D);
     // Warming up takes a description whose objects do not exist yet, as single-sampled.
     const auto inspected = inspect(image, argument);
     if (!inspected && needs_handle) {
         return inspected.error();
     }
-    const Attachment found =
-        inspected ? *inspected : Attachment{.format = image.format != Format::unknown ? image.format : Format::rgba8};
+    const Attachment found = inspected
+                                 ? *inspected
+                                 : Attachment{.format = image.format != Format::unknown ? image.format : Format::rgba8,
+                                              .samples_plainly = is_flat_texture(image) && image.mip_level == 0};
     const bool color = base::is_color(found.format);
     const bool attachable = !color || support(found.format).draw;
-    const Size size{std::max(image.size.width >> image.mip_level, 1U),
-                    std::max(image.size.height >> image.mip_level, 1U)};
-    return render::Image{
-        .host = description,
-        .identity = found.identity,
-        .size = size,
-        .rect = image.rect.value_or(Rect{0, 0, size.width, size.height}),
-        .format = found.format,
-        .color_space = image.color_space,
-        .origin = image.origin,
-        .premultiplied = image.premultiplied,
-        .samples = found.samples,
-        .view = image.view,
-        .usage = {.sample = flat && image.mip_level == 0, .copy = attachable, .draw = color && attachable}};
+    const Size size = level_size(image);
+    return render::Image{.host = description,
+                         .identity = found.identity,
+                         .size = size,
+                         .rect = image.rect.value_or(Rect{0, 0, size.width, size.height}),
+                         .format = found.format,
+                         .color_space = image.color_space,
+                         .origin = image.origin,
+                         .premultiplied = image.premultiplied,
+                         .samples = found.samples,
+                         .view = image.view,
+                         .usage = {.sample = found.samples_plainly, .copy = attachable, .draw = color && attachable}};
 }
 
 } // namespace

@@ -38,6 +38,13 @@ Commands::Commands(const Gl& gl) : gl_(gl), black_(gl, {1, 1}, Format::rgba8, op
         gl.glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
         gl.glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     }
+    constexpr std::array<GLfloat, 6> corners{-1, -1, 3, -1, -1, 3};
+    const Shading restored(gl);
+    const BoundBuffer bound(gl, GL_ARRAY_BUFFER, corners_);
+    gl.glBufferData(GL_ARRAY_BUFFER, sizeof(corners), corners.data(), GL_STATIC_DRAW);
+    gl.glBindVertexArray(triangle_);
+    gl.glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+    gl.glEnableVertexAttribArray(0);
 }
 
 void Commands::prepare_packing() {
@@ -46,27 +53,32 @@ void Commands::prepare_packing() {
     }
 }
 
-bool Commands::prepare_resolving(const Attachment& source, Size size) {
-    if (source.samples == 1 ||
-        (!gl_.is_es && source.internal == gl_format(base::without_srgb(source.format)).internal)) {
-        return false;
+GLuint Commands::prepare_resolving(const Attachment& source, Size size) {
+    const GlFormat& stored = gl_format(base::without_srgb(source.format));
+    if (source.samples == 1 || (!gl_.is_es && source.internal == stored.internal)) {
+        return 0;
     }
-    if (source.internal != resolved_internal_ || size != resolved_size_) {
+    const bool color = stored.attachment == GL_COLOR_ATTACHMENT0;
+    Resolved& resolved = color ? resolved_color_ : resolved_depth_;
+    const bool same_format = source.internal == resolved.internal;
+    if (!same_format || size.width > resolved.size.width || size.height > resolved.size.height) {
+        const Size old = same_format ? resolved.size : Size{};
+        resolved.size = {std::max(size.width, old.width), std::max(size.height, old.height)};
+        resolved.internal = source.internal;
         const Raster restored(gl_, false);
         const GLint host_renderbuffer = gl_.integer(GL_RENDERBUFFER_BINDING);
-        gl_.glBindRenderbuffer(GL_RENDERBUFFER, resolved_);
-        gl_.glRenderbufferStorage(GL_RENDERBUFFER, source.internal, side(size.width), side(size.height));
+        gl_.glBindRenderbuffer(GL_RENDERBUFFER, resolved.renderbuffer);
+        gl_.glRenderbufferStorage(GL_RENDERBUFFER, source.internal, side(resolved.size.width),
+                                  side(resolved.size.height));
         gl_.glBindRenderbuffer(GL_RENDERBUFFER, host_renderbuffer);
-        gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer_);
-        for (const GLenum old : {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT}) {
-            gl_.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, old, GL_RENDERBUFFER, 0);
-        }
-        gl_.glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, gl_format(source.format).attachment, GL_RENDERBUFFER,
-                                      resolved_);
-        resolved_internal_ = source.internal;
-        resolved_size_ = size;
+        gl_.glBindFramebuffer(GL_FRAMEBUFFER, resolved.framebuffer);
+        gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
+        gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, stored.attachment, GL_RENDERBUFFER, resolved.renderbuffer);
+        const GLenum buffer = color ? stored.attachment : GL_NONE;
+        gl_.glReadBuffer(buffer);
+        gl_.glDrawBuffers(1, &buffer);
     }
-    return true;
+    return resolved.framebuffer;
 }
 
 void Commands::blit(const Rect& rect, GLint to_x, GLint to_y, Format format) const {
@@ -76,13 +88,16 @@ void Commands::blit(const Rect& rect, GLint to_x, GLint to_y, Format format) con
                           buffer_bits(format), GL_NEAREST);
 }
 
-void Commands::relay(const Rect& rect, GLenum channels, const Surface& destination) const {
+void Commands::relay(const Rect& rect, GLenum channels, const Surface& destination) {
     const Image& texture = destination.description();
     const GlFormat& format = gl_format(texture.format);
     {
         const PixelTransfer out(gl_, GL_PIXEL_PACK_BUFFER, relay_);
         const auto bytes = std::uint64_t{rect.width} * rect.height * bytes_per_pixel(texture.format);
-        gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_COPY);
+        if (bytes > relay_bytes_) {
+            gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_COPY);
+            relay_bytes_ = bytes;
+        }
         gl_.glReadPixels(rect.x, rect.y, side(rect.width), side(rect.height), channels, format.type, nullptr);
     }
     write_texels(relay_, rect.size(), texture);
@@ -97,22 +112,22 @@ void Commands::write_texels(GLuint tight_rows, Size size, const Image& texture) 
                         nullptr);
 }
 
-void Commands::resolve(const render::Image& source) const {
+void Commands::resolve(const render::Image& source, GLuint framebuffer) const {
     const Raster in_light(gl_, base::is_srgb(source.format));
-    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer_);
+    gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     blit(source.rect, source.rect.x, source.rect.y, source.format);
 }
 
 Status Commands::snapshot(const render::Image& source, const Surface& destination) {
     const Rect& rect = source.rect;
     const Image& description = description_of(source);
-    const bool resolves_first =
-        source.samples > 1 && prepare_resolving(*framebuffers_.inspect(description, "source"), source.size);
+    const GLuint resolved =
+        source.samples > 1 ? prepare_resolving(*framebuffers_.inspect(description, "source"), source.size) : 0;
     const Raster raster(gl_, false);
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description);
-    if (resolves_first) {
-        resolve(source);
-        gl_.glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_framebuffer_);
+    if (resolved != 0) {
+        resolve(source, resolved);
+        gl_.glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     }
     const Attached to(framebuffers_, GL_DRAW_FRAMEBUFFER, destination.description());
     if (gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -153,11 +168,9 @@ Status Commands::draw(const render::Draw& draw) const {
     }
     bind_uniforms(0, std::as_bytes(std::span(&draw.uniforms, 1)));
     bind_uniforms(1, draw.parameters);
-    const Rect& rect = draw.target.rect;
-    gl_.glViewport(rect.x, rect.y, side(rect.width), side(rect.height));
     gl_.glUseProgram(static_cast<const Program*>(draw.pipeline)->name());
-    gl_.glBindVertexArray(no_vertices_);
-    gl_.glDrawArrays(GL_TRIANGLES, 0, 3);
+    gl_.glBindVertexArray(triangle_);
+    shading.cover(draw.target.rect);
     return {};
 }
 
@@ -199,16 +212,31 @@ Status Commands::pack(const render::Image& source, render::Aspect aspect, std::s
     // NOLINTEND(bugprone-unchecked-optional-access)
     gl_.glBindTexture(GL_TEXTURE_2D, texture);
     gl_.glBindSampler(0, nearest_);
-    gl_.glBindVertexArray(no_vertices_);
+    gl_.glBindVertexArray(triangle_);
     for (const render::PackPass& pass : passes) {
-        const PixelTransfer transfer(gl_, GL_PIXEL_PACK_BUFFER, destination.for_gpu(), pass.uniforms.grid[0]);
+        const PixelTransfer transfer(gl_, GL_PIXEL_PACK_BUFFER, destination.for_gpu());
         gl_.glUseProgram(static_cast<const Program*>(pass.pipeline)->name());
-        pack_tiles(pass);
+        pack_tiles(pass, shading);
     }
     return {};
 }
 
-void Commands::pack_tiles(const render::PackPass& pass) const {
+/// Some drivers want room in the buffer for the whole length of the last row, so a tile narrower than its rows has that
+/// one read apart.
+void Commands::read_tile(GLint columns, GLint rows, std::uint64_t offset, GLint row_words) const {
+    const GLint together = columns == row_words ? rows : rows - 1;
+    if (together > 0) {
+        gl_.glPixelStorei(GL_PACK_ROW_LENGTH, row_words);
+        gl_.glReadPixels(0, 0, columns, together, GL_RGBA, GL_UNSIGNED_BYTE, as_pointer(offset));
+    }
+    if (together < rows) {
+        gl_.glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+        gl_.glReadPixels(0, together, columns, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                         as_pointer(offset + std::uint64_t{4} * together * row_words));
+    }
+}
+
+void Commands::pack_tiles(const render::PackPass& pass, const Shading& shading) const {
     const auto [width, height, first_row, first_word] = pass.uniforms.grid;
     // The plane's last row of words may be short.
     const GLint words = std::min(width * height, pass.uniforms.rows[1] - first_row * width);
@@ -222,10 +250,8 @@ void Commands::pack_tiles(const render::PackPass& pass) const {
             uniforms.grid[2] = x;
             uniforms.grid[3] = first_row + y;
             bind_uniforms(0, std::as_bytes(std::span(&uniforms, 1)));
-            gl_.glViewport(0, 0, columns, rows);
-            gl_.glDrawArrays(GL_TRIANGLES, 0, 3);
-            gl_.glReadPixels(0, 0, columns, rows, GL_RGBA, GL_UNSIGNED_BYTE,
-                             as_pointer(pass.range.offset + std::uint64_t{4} * (first_word + y * width + x)));
+            shading.cover({0, 0, static_cast<std::uint32_t>(columns), static_cast<std::uint32_t>(rows)});
+            read_tile(columns, rows, pass.range.offset + std::uint64_t{4} * (first_word + y * width + x), width);
         }
         y += rows;
     }

@@ -54,6 +54,21 @@ Format color_format(GLenum component_type, std::uint32_t channels, GLint bits) {
     }
 }
 
+GLenum internal_format(Format format, GLint red, GLint alpha) {
+    if (format == Format::rgba8 && red < 8) {
+        return red == 4 ? GL_RGBA4 : alpha > 0 ? GL_RGB5_A1 : GL_RGB565;
+    }
+    switch (alpha == 0 ? format : Format::unknown) {
+    case Format::rgba8: return GL_RGB8;
+    case Format::rgba8_srgb: return GL_SRGB8;
+    case Format::rgb10a2: return GL_RGB10;
+    case Format::rgba16: return GL_RGB16;
+    case Format::rgba16f: return GL_RGB16F;
+    case Format::rgba32f: return GL_RGB32F;
+    default: return gl_format(format).internal;
+    }
+}
+
 render::FormatSupport support_of(const Gl& gl, Format format) {
     const GlFormat& entry = gl_format(format);
     const bool color = base::is_color(format);

@@ -20,6 +20,9 @@ const GlFormat& gl_format(Format format);
 /// The format with that component type, channel count and bits of red, or `unknown`. Three channels count as four.
 Format color_format(GLenum component_type, std::uint32_t channels, GLint bits);
 
+/// The internal format that counts as `format` and has these bits of red and alpha.
+GLenum internal_format(Format format, GLint red, GLint alpha);
+
 render::FormatSupport support_of(const Gl& gl, Format format);
 
 } // namespace stillframe::opengl

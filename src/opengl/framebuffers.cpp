@@ -15,6 +15,10 @@ GLenum first_draw_buffer(const Gl& gl) {
     return buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT ? GL_FRONT : buffer;
 }
 
+Size size_of(const std::array<GLint, 2>& sides) {
+    return {static_cast<std::uint32_t>(sides[0]), static_cast<std::uint32_t>(sides[1])};
+}
+
 /// Asks about one attachment of the framebuffer that is bound for drawing. A missing one answers 0.
 class Question {
 public:
@@ -27,6 +31,24 @@ public:
     std::uint64_t identity() const {
         const GLuint name = kind_ != GL_FRAMEBUFFER_DEFAULT ? (*this)(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
         return kind_ == GL_TEXTURE ? name : window_identity + name;
+    }
+
+    /// A framebuffer does not say what kind of texture it holds, which OpenGL needs to know before 4.5.
+    Size size() const {
+        const GLuint name = kind_ != GL_FRAMEBUFFER_DEFAULT ? (*this)(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
+        std::array<GLint, 2> sides{};
+        if (kind_ == GL_RENDERBUFFER) {
+            const GLint bound = gl_.integer(GL_RENDERBUFFER_BINDING);
+            gl_.glBindRenderbuffer(kind_, name);
+            gl_.glGetRenderbufferParameteriv(kind_, GL_RENDERBUFFER_WIDTH, sides.data());
+            gl_.glGetRenderbufferParameteriv(kind_, GL_RENDERBUFFER_HEIGHT, &sides[1]);
+            gl_.glBindRenderbuffer(kind_, bound);
+        } else if (kind_ == GL_TEXTURE && gl_.glGetTextureLevelParameteriv != nullptr) {
+            const GLint level = ask(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+            gl_.glGetTextureLevelParameteriv(name, level, GL_TEXTURE_WIDTH, sides.data());
+            gl_.glGetTextureLevelParameteriv(name, level, GL_TEXTURE_HEIGHT, &sides[1]);
+        }
+        return size_of(sides);
     }
 
 private:
@@ -55,11 +77,11 @@ Attachment inspect_color(const Gl& gl) {
     if (format == Format::rgba8 && ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB) {
         format = Format::rgba8_srgb;
     }
-    GLenum internal = gl_format(format).internal;
-    if (base::without_srgb(format) == Format::rgba8 && ask(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE) == 0) {
-        internal = red == 5 ? GL_RGB565 : format == Format::rgba8 ? GL_RGB8 : GL_SRGB8;
-    }
-    return {.format = format, .internal = internal, .identity = ask.identity()};
+    const GLint alpha = ask(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
+    return {.format = format,
+            .internal = internal_format(format, red, alpha),
+            .identity = ask.identity(),
+            .size = ask.size()};
 }
 
 Attachment inspect_depth(const Gl& gl) {
@@ -76,7 +98,28 @@ Attachment inspect_depth(const Gl& gl) {
     } else if (bits == 16) {
         format = Format::d16;
     }
-    return {.format = format, .internal = gl_format(format).internal, .identity = depth.identity()};
+    return {
+        .format = format, .internal = gl_format(format).internal, .identity = depth.identity(), .size = depth.size()};
+}
+
+void inspect_flat_texture(const Gl& gl, const Image& image, Attachment& found) {
+    const TextureUnits restored(gl, 1);
+    gl.glBindTexture(GL_TEXTURE_2D, image.texture);
+    const auto is = [&](GLenum name, GLint expected) {
+        GLint value = 0;
+        gl.glGetTexParameteriv(GL_TEXTURE_2D, name, &value);
+        return value == expected;
+    };
+    found.samples_plainly = image.mip_level == 0 && is(GL_TEXTURE_BASE_LEVEL, 0) && is(GL_TEXTURE_SWIZZLE_R, GL_RED) &&
+                            is(GL_TEXTURE_SWIZZLE_G, GL_GREEN) && is(GL_TEXTURE_SWIZZLE_B, GL_BLUE) &&
+                            is(GL_TEXTURE_SWIZZLE_A, GL_ALPHA);
+    if (gl.glGetTexLevelParameteriv != nullptr) {
+        std::array<GLint, 2> sides{};
+        const auto level = static_cast<GLint>(image.mip_level);
+        gl.glGetTexLevelParameteriv(GL_TEXTURE_2D, level, GL_TEXTURE_WIDTH, sides.data());
+        gl.glGetTexLevelParameteriv(GL_TEXTURE_2D, level, GL_TEXTURE_HEIGHT, &sides[1]);
+        found.size = size_of(sides);
+    }
 }
 
 } // namespace
@@ -112,6 +155,9 @@ Result<Attachment> Framebuffers::inspect(const Image& image, const char* argumen
     if (found.format == Format::unknown) {
         return base::make_error(ErrorCode::unsupported, argument,
                                 " has no such attachment, or one of a format that is not supported");
+    }
+    if (is_flat_texture(image)) {
+        inspect_flat_texture(gl_, image, found);
     }
     return found;
 }

@@ -16,7 +16,14 @@ struct Attachment {
     GLenum internal = GL_NONE; ///< Unlike `format`, it knows of a missing alpha channel.
     std::uint32_t samples = 1;
     std::uint64_t identity = 0;
+    Size size{}; ///< Of the attached level, or empty if GL cannot tell.
+    /// Whether a shader would see a texture's own texels: level 0, with no swizzle.
+    bool samples_plainly = false;
 };
+
+inline bool is_flat_texture(const Image& image) {
+    return image.texture != 0 && (image.texture_target == 0 || image.texture_target == GL_TEXTURE_2D);
+}
 
 /// The two framebuffers that textures are attached to.
 class Framebuffers {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <string_view>
-#include <type_traits>
 
 namespace stillframe::opengl {
 namespace {
@@ -28,17 +27,84 @@ bool has_extension(const Gl& gl, std::string_view name) {
     return false;
 }
 
+struct Fetcher {
+    template <class Function>
+    void operator()(Function& function, const char* name) {
+        function = reinterpret_cast<Function>(host.get_proc_address(name));
+        missing = function == nullptr && missing == nullptr ? name : missing;
+    }
+
+    const Host& host;
+    const char* missing = nullptr;
+};
+
+constexpr int never = 99;
+
+struct Features {
+    /// Whether the context has reached the version for its kind, or has the extension.
+    bool operator()(int desktop, int es, std::string_view extension = {}) const {
+        return version >= (gl.is_es ? es : desktop) || (!extension.empty() && has_extension(gl, extension));
+    }
+
+    const Gl& gl;
+    int version;
+};
+
+/// The host can set this state whatever Host::baseline_only says.
+void learn_state(Gl& gl, const Features& has, Fetcher& fetch) {
+    gl.switches = {GL_CULL_FACE,
+                   GL_DEPTH_TEST,
+                   GL_STENCIL_TEST,
+                   GL_DITHER,
+                   GL_RASTERIZER_DISCARD,
+                   GL_SAMPLE_COVERAGE,
+                   GL_SAMPLE_ALPHA_TO_COVERAGE};
+    if (has(33, 31)) {
+        gl.switches.push_back(GL_SAMPLE_MASK);
+    }
+    for (GLenum plane = has(33, never, "GL_EXT_clip_cull_distance") ? 8 : 0; plane-- > 0;) {
+        gl.switches.push_back(GL_CLIP_DISTANCE0 + plane);
+    }
+    if (!gl.is_es) {
+        gl.switches.insert(gl.switches.end(), {GL_SAMPLE_ALPHA_TO_ONE, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH});
+    }
+    if (gl.is_compatibility) {
+        gl.switches.insert(gl.switches.end(), {0x0BC0 /* GL_ALPHA_TEST */, 0x0B42 /* GL_POLYGON_STIPPLE */});
+    }
+    gl.has_srgb_switch = has(33, never, "GL_EXT_sRGB_write_control");
+    const bool in_core = has(33, 32);
+    if (in_core || has(never, never, "GL_EXT_draw_buffers_indexed")) {
+        fetch(gl.glColorMaski, in_core ? "glColorMaski" : "glColorMaskiEXT");
+        fetch(gl.glEnablei, in_core ? "glEnablei" : "glEnableiEXT");
+        fetch(gl.glDisablei, in_core ? "glDisablei" : "glDisableiEXT");
+    }
+    if (has(41, never, "GL_ARB_viewport_array")) {
+        fetch(gl.glViewportIndexedf, "glViewportIndexedf");
+    }
+}
+
+void learn_abilities(Gl& gl, const Features& has, Fetcher& fetch) {
+    const bool extended = !fetch.host.baseline_only;
+    gl.draws_floats = !gl.is_es || (extended && has(never, 32, "GL_EXT_color_buffer_float"));
+    gl.filters_floats = !gl.is_es || (extended && has(never, never, "GL_OES_texture_float_linear"));
+    if (extended && has(44, never, gl.is_es ? "GL_EXT_buffer_storage" : "GL_ARB_buffer_storage")) {
+        fetch(gl.glBufferStorage, gl.is_es ? "glBufferStorageEXT" : "glBufferStorage");
+    }
+    if (has(33, extended ? 31 : never)) {
+        fetch(gl.glGetTexLevelParameteriv, "glGetTexLevelParameteriv");
+    }
+    if (extended && has(45, never)) {
+        fetch(gl.glGetTextureLevelParameteriv, "glGetTextureLevelParameteriv");
+    }
+}
+
 } // namespace
 
 Status Gl::load(const Host& host) {
     if (!host.get_proc_address) {
         return Error::fixed(ErrorCode::invalid_argument, "host.get_proc_address is empty");
     }
-    const char* missing = nullptr;
-    const auto fetch = [&](auto& function, const char* name) {
-        function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(host.get_proc_address(name));
-        missing = function == nullptr && missing == nullptr ? name : missing;
-    };
+    Fetcher fetch{host};
     fetch(glGetString, "glGetString");
     const std::string_view version = glGetString != nullptr ? text_of(glGetString(GL_VERSION)) : "";
     if (glGetString != nullptr && version.empty()) {
@@ -56,24 +122,16 @@ Status Gl::load(const Host& host) {
         STILLFRAME_DESKTOP_GL_FUNCTIONS(STILLFRAME_FETCH)
     }
 #undef STILLFRAME_FETCH
-    if (missing != nullptr) {
-        return base::make_error(ErrorCode::unsupported, "host.get_proc_address does not give ", missing);
+    if (fetch.missing != nullptr) {
+        return base::make_error(ErrorCode::unsupported, "host.get_proc_address does not give ", fetch.missing);
     }
 
     max_draw_buffers = integer(GL_MAX_DRAW_BUFFERS);
-    const auto offers = [&](std::string_view extension) {
-        return !host.baseline_only && has_extension(*this, extension);
-    };
-    if (is_es) {
-        draws_floats = offers("GL_EXT_color_buffer_float");
-        filters_floats = offers("GL_OES_texture_float_linear");
-    } else {
-        is_compatibility = (integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0;
-    }
-    if (is_es ? offers("GL_EXT_buffer_storage")
-              : (number >= 44 && !host.baseline_only) || offers("GL_ARB_buffer_storage")) {
-        fetch(glBufferStorage, is_es ? "glBufferStorageEXT" : "glBufferStorage");
-    }
+    // A context that was made without asking for a version may report neither profile.
+    is_compatibility = !is_es && (integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0;
+    const Features features{*this, number};
+    learn_state(*this, features, fetch);
+    learn_abilities(*this, features, fetch);
     return {};
 }
 

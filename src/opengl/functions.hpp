@@ -5,6 +5,8 @@
 
 #include <GL/glcorearb.h>
 
+#include <vector>
+
 // clang-format off
 #define STILLFRAME_GL_FUNCTIONS(X) \
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) \
@@ -12,16 +14,22 @@
     X(BufferSubData) X(CheckFramebufferStatus) X(ClientWaitSync) X(ColorMask) X(CompileShader) X(CopyBufferSubData) \
     X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) \
     X(DeleteSamplers) X(DeleteShader) X(DeleteSync) X(DeleteTextures) X(DeleteVertexArrays) X(Disable) X(DrawArrays) \
-    X(DrawBuffers) X(Enable) X(FenceSync) X(FramebufferRenderbuffer) X(FramebufferTexture2D) \
-    X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) X(GenSamplers) X(GenTextures) \
-    X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetFramebufferAttachmentParameteriv) \
-    X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) \
-    X(GetString) X(GetStringi) X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) \
-    X(IsProgram) X(IsTexture) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) \
-    X(RenderbufferStorage) X(SamplerParameteri) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) \
-    X(Uniform1i) X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(Viewport)
+    X(DrawBuffers) X(Enable) X(EnableVertexAttribArray) X(FenceSync) X(FramebufferRenderbuffer) \
+    X(FramebufferTexture2D) X(FramebufferTextureLayer) X(GenBuffers) X(GenFramebuffers) X(GenRenderbuffers) \
+    X(GenSamplers) X(GenTextures) X(GenVertexArrays) X(GetBooleanv) X(GetBufferParameteri64v) X(GetFloatv) \
+    X(GetFramebufferAttachmentParameteriv) X(GetInteger64i_v) X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) \
+    X(GetProgramiv) X(GetRenderbufferParameteriv) X(GetShaderInfoLog) X(GetString) X(GetStringi) X(GetTexParameteriv) \
+    X(GetUniformBlockIndex) X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) X(IsProgram) X(IsTexture) \
+    X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) X(RenderbufferStorage) \
+    X(SamplerParameteri) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) X(Uniform1i) \
+    X(UniformBlockBinding) X(UnmapBuffer) X(UseProgram) X(VertexAttribPointer) X(Viewport)
 
-#define STILLFRAME_DESKTOP_GL_FUNCTIONS(X) X(ColorMaski) X(Disablei) X(Enablei) X(PolygonMode)
+#define STILLFRAME_DESKTOP_GL_FUNCTIONS(X) X(ClampColor) X(PolygonMode)
+
+/// Null unless the version or an extension promises them, since some loaders give a pointer for any name.
+#define STILLFRAME_OPTIONAL_GL_FUNCTIONS(X) \
+    X(BufferStorage) X(ColorMaski) X(Disablei) X(Enablei) X(GetTexLevelParameteriv) X(GetTextureLevelParameteriv) \
+    X(ViewportIndexedf)
 // clang-format on
 
 namespace stillframe::opengl {
@@ -31,8 +39,7 @@ struct Gl {
 #define STILLFRAME_MEMBER(name) decltype(&::gl##name) gl##name = nullptr;
     STILLFRAME_GL_FUNCTIONS(STILLFRAME_MEMBER)
     STILLFRAME_DESKTOP_GL_FUNCTIONS(STILLFRAME_MEMBER)
-    /// Null unless the version or an extension promises it, since some loaders give a pointer for any name.
-    STILLFRAME_MEMBER(BufferStorage)
+    STILLFRAME_OPTIONAL_GL_FUNCTIONS(STILLFRAME_MEMBER)
 #undef STILLFRAME_MEMBER
 
     Status load(const Host& host);
@@ -43,9 +50,12 @@ struct Gl {
         return value;
     }
 
+    /// All that this context can enable between a vertex and its pixel, but for blending, scissoring and sRGB.
+    std::vector<GLenum> switches;
     GLint max_draw_buffers = 1;
     bool is_es = false;
     bool is_compatibility = false;
+    bool has_srgb_switch = true;
     bool draws_floats = true;
     bool filters_floats = true;
 };

@@ -3,34 +3,6 @@
 namespace stillframe::opengl {
 namespace {
 
-/// The first eight are all that ES has, and the last two are only in compatibility contexts.
-constexpr auto raster_switches = std::to_array<GLenum>({GL_SCISSOR_TEST,
-                                                        GL_CULL_FACE,
-                                                        GL_DEPTH_TEST,
-                                                        GL_STENCIL_TEST,
-                                                        GL_DITHER,
-                                                        GL_RASTERIZER_DISCARD,
-                                                        GL_SAMPLE_COVERAGE,
-                                                        GL_SAMPLE_ALPHA_TO_COVERAGE,
-                                                        GL_SAMPLE_ALPHA_TO_ONE,
-                                                        GL_SAMPLE_MASK,
-                                                        GL_COLOR_LOGIC_OP,
-                                                        GL_POLYGON_SMOOTH,
-                                                        GL_CLIP_DISTANCE0,
-                                                        GL_CLIP_DISTANCE1,
-                                                        GL_CLIP_DISTANCE2,
-                                                        GL_CLIP_DISTANCE3,
-                                                        GL_CLIP_DISTANCE4,
-                                                        GL_CLIP_DISTANCE5,
-                                                        GL_CLIP_DISTANCE6,
-                                                        GL_CLIP_DISTANCE7,
-                                                        0x0BC0 /* GL_ALPHA_TEST */,
-                                                        0x0B42 /* GL_POLYGON_STIPPLE */});
-
-std::span<const GLenum> switches_of(const Gl& gl) {
-    return std::span(raster_switches).first(gl.is_es ? 8 : raster_switches.size() - (gl.is_compatibility ? 0 : 2));
-}
-
 /// Row length first. ES lacks the last.
 constexpr std::array<GLenum, 5> pack_names{GL_PACK_ROW_LENGTH, GL_PACK_ALIGNMENT, GL_PACK_SKIP_PIXELS,
                                            GL_PACK_SKIP_ROWS, GL_PACK_SWAP_BYTES};
@@ -41,6 +13,7 @@ GLenum binding_of(GLenum target) {
     switch (target) {
     case GL_PIXEL_PACK_BUFFER: return GL_PIXEL_PACK_BUFFER_BINDING;
     case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
+    case GL_ARRAY_BUFFER: return GL_ARRAY_BUFFER_BINDING;
     default: return target; // The copy targets are their own bindings.
     }
 }
@@ -49,14 +22,22 @@ void set_switch(const Gl& gl, GLenum name, bool on) {
     (on ? gl.glEnable : gl.glDisable)(name);
 }
 
-/// Where each draw buffer has its own, only the first is touched.
-void set_blend_and_mask(const Gl& gl, bool blend, const std::array<GLboolean, 4>& mask) {
-    if (gl.is_es) {
-        set_switch(gl, GL_BLEND, blend);
-        gl.glColorMask(mask[0], mask[1], mask[2], mask[3]);
+/// Where each draw buffer or viewport has its own switch, only the first is touched.
+void set_first(const Gl& gl, bool indexed, GLenum name, bool on) {
+    if (indexed) {
+        (on ? gl.glEnablei : gl.glDisablei)(name, 0);
     } else {
-        (blend ? gl.glEnablei : gl.glDisablei)(GL_BLEND, 0);
+        set_switch(gl, name, on);
+    }
+}
+
+void set_output(const Gl& gl, bool blend, bool scissor, const std::array<GLboolean, 4>& mask) {
+    set_first(gl, gl.glEnablei != nullptr, GL_BLEND, blend);
+    set_first(gl, gl.glViewportIndexedf != nullptr, GL_SCISSOR_TEST, scissor);
+    if (gl.glColorMaski != nullptr) {
         gl.glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    } else {
+        gl.glColorMask(mask[0], mask[1], mask[2], mask[3]);
     }
 }
 
@@ -75,9 +56,16 @@ PixelTransfer::PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, 
         saved_[i] = gl().integer(names_[i]);
         gl().glPixelStorei(names_[i], ours[i]);
     }
+    if (!gl().is_es) {
+        clamp_ = gl().integer(GL_CLAMP_READ_COLOR);
+        gl().glClampColor(GL_CLAMP_READ_COLOR, GL_FIXED_ONLY);
+    }
 }
 
 PixelTransfer::~PixelTransfer() {
+    if (!gl().is_es) {
+        gl().glClampColor(GL_CLAMP_READ_COLOR, clamp_);
+    }
     for (std::size_t i = 0; i < names_.size(); ++i) {
         gl().glPixelStorei(names_[i], saved_[i]);
     }
@@ -102,8 +90,9 @@ TextureUnits::~TextureUnits() {
 
 Raster::Raster(const Gl& functions, bool encode_srgb)
     : Guard(functions), read_(functions.integer(GL_READ_FRAMEBUFFER_BINDING)),
-      draw_(functions.integer(GL_DRAW_FRAMEBUFFER_BINDING)), blended_(functions.glIsEnabled(GL_BLEND)) {
-    const auto switches = switches_of(gl());
+      draw_(functions.integer(GL_DRAW_FRAMEBUFFER_BINDING)), blended_(functions.glIsEnabled(GL_BLEND)),
+      scissored_(functions.glIsEnabled(GL_SCISSOR_TEST)) {
+    const auto& switches = gl().switches;
     for (std::size_t i = 0; i < switches.size(); ++i) {
         if (gl().glIsEnabled(switches[i]) == GL_TRUE) {
             enabled_ |= 1U << i;
@@ -111,21 +100,21 @@ Raster::Raster(const Gl& functions, bool encode_srgb)
         }
     }
     gl().glGetBooleanv(GL_COLOR_WRITEMASK, color_mask_.data());
-    set_blend_and_mask(gl(), false, {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
-    if (!gl().is_es) {
+    set_output(gl(), false, false, {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
+    if (gl().has_srgb_switch) {
         encoded_ = gl().glIsEnabled(GL_FRAMEBUFFER_SRGB);
         set_switch(gl(), GL_FRAMEBUFFER_SRGB, encode_srgb);
     }
 }
 
 Raster::~Raster() {
-    if (!gl().is_es) {
+    if (gl().has_srgb_switch) {
         set_switch(gl(), GL_FRAMEBUFFER_SRGB, encoded_ == GL_TRUE);
     }
-    set_blend_and_mask(gl(), blended_ == GL_TRUE, color_mask_);
-    for (std::size_t i = 0; i < raster_switches.size(); ++i) {
+    set_output(gl(), blended_ == GL_TRUE, scissored_ == GL_TRUE, color_mask_);
+    for (std::size_t i = 0; i < gl().switches.size(); ++i) {
         if ((enabled_ >> i & 1U) != 0) {
-            gl().glEnable(raster_switches[i]);
+            gl().glEnable(gl().switches[i]);
         }
     }
     gl().glBindFramebuffer(GL_READ_FRAMEBUFFER, read_);
@@ -141,11 +130,26 @@ Shading::Shading(const Gl& functions)
         gl().glGetInteger64i_v(GL_UNIFORM_BUFFER_START, index, &ranges_[index].start);
         gl().glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, index, &ranges_[index].size);
     }
-    gl().glGetIntegerv(GL_VIEWPORT, viewport_.data());
+    gl().glGetFloatv(GL_VIEWPORT, viewport_.data());
     if (!gl().is_es) {
         gl().glGetIntegerv(GL_POLYGON_MODE, polygon_modes_.data());
         gl().glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     }
+}
+
+void Shading::set_viewport(const std::array<GLfloat, 4>& box) const {
+    if (gl().glViewportIndexedf != nullptr) {
+        gl().glViewportIndexedf(0, box[0], box[1], box[2], box[3]);
+    } else {
+        const auto whole = [&](std::size_t index) { return static_cast<GLint>(box[index]); };
+        gl().glViewport(whole(0), whole(1), whole(2), whole(3));
+    }
+}
+
+void Shading::cover(const Rect& rect) const {
+    set_viewport({static_cast<GLfloat>(rect.x), static_cast<GLfloat>(rect.y), static_cast<GLfloat>(rect.width),
+                  static_cast<GLfloat>(rect.height)});
+    gl().glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 Shading::~Shading() {
@@ -156,7 +160,7 @@ Shading::~Shading() {
     if (gl().is_compatibility) {
         gl().glPolygonMode(GL_BACK, polygon_modes_[1]);
     }
-    gl().glViewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
+    set_viewport(viewport_);
     for (GLuint index = 0; index < uniform_bindings; ++index) {
         if (const UniformRange& range = ranges_[index]; range.size > 0) {
             gl().glBindBufferRange(GL_UNIFORM_BUFFER, index, range.buffer, range.start, range.size);

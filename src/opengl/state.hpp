@@ -48,6 +48,7 @@ private:
     BoundBuffer buffer_;
     std::span<const GLenum> names_;
     std::array<GLint, 5> saved_{};
+    GLenum clamp_ = GL_NONE;
 };
 
 /// The first `count` units' 2D textures and samplers. Leaves unit 0 active.
@@ -73,6 +74,7 @@ private:
     GLuint draw_;
     std::uint32_t enabled_ = 0;
     GLboolean blended_;
+    GLboolean scissored_;
     GLboolean encoded_ = GL_FALSE;
     std::array<GLboolean, 4> color_mask_{};
 };
@@ -83,7 +85,12 @@ public:
     explicit Shading(const Gl& functions);
     ~Shading();
 
+    /// Draws the bound triangle over `rect`.
+    void cover(const Rect& rect) const;
+
 private:
+    void set_viewport(const std::array<GLfloat, 4>& box) const;
+
     struct UniformRange {
         GLint buffer = 0;
         GLint64 start = 0;
@@ -94,7 +101,7 @@ private:
     GLuint vertex_array_;
     GLuint uniform_buffer_;
     std::array<UniformRange, uniform_bindings> ranges_{};
-    std::array<GLint, 4> viewport_{};
+    std::array<GLfloat, 4> viewport_{};
     std::array<GLint, 2> polygon_modes_{GL_FILL, GL_FILL};
 };
 

@@ -254,12 +254,15 @@ bool Pump::submits_elsewhere() const {
 }
 
 Status Pump::poll() {
-    if (idle() || (device_.one_thread && submits_elsewhere())) {
+    if (idle()) {
         return health();
     }
     Status status;
     // Whoever holds the lock is doing this very work.
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+        if (device_.one_thread) {
+            submitter_ = std::this_thread::get_id(); // The context may have moved here since the last frame.
+        }
         retire();
         if (!std::exchange(submitted_since_poll_, false) && Clock::now() - last_refill_ >= poll_frame_time) {
             last_refill_ = Clock::now();
@@ -277,7 +280,9 @@ void Pump::advance_while_waiting(bool owns_queues) {
         // While the thread that submits frames is waiting, there are no frames for a budget to protect.
         if (!owns_queues && submitter_ != std::this_thread::get_id()) {
             lock.unlock();
-            poll();
+            if (!device_.one_thread) {
+                poll();
+            }
             return;
         }
         retire();

@@ -72,6 +72,7 @@ TEST_F(CHosts, LovePassesItsOwnChecksAndSavesWhileQuitting) {
         EXPECT_TRUE(same_picture(read_png(fmt::format("love/{}/last.png", mode)), solid({64, 48}, {255, 0, 0, 255})));
     }
     EXPECT_EQ(describe_video("love/plain/clip.mp4"), "64,48,25/1,3");
+    EXPECT_EQ(describe_video("love/plain/last.mp4"), "64,48,25/1,1");
 }
 
 } // namespace

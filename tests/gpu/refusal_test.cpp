@@ -48,15 +48,15 @@ TEST_F(Refusal, OfARectangleThatIsEmptyOrOutside) {
 TEST_F(Refusal, OfAnAbsurdSizeComesBeforeAnyAllocation) {
     Image absurd = image;
     absurd.size = {65500, 65500};
-    Image four_gibibytes = image_of(Picture({1, 1}, 16), {.format = sf::Format::rgba32f});
-    four_gibibytes.size = {16384, 16384};
     in_empty_frame([&](sf::Work& work) {
         expect_all_refuse(work, absurd, ErrorCode::too_large, "65500x65500");
         EXPECT_TRUE(refused(work.read(image, {.output = sf::Output::rgb8, .size = {65500, 65500}}),
                             ErrorCode::too_large, "request.size"));
-        EXPECT_TRUE(
-            refused(work.read(four_gibibytes, {.output = sf::Output::raw}), ErrorCode::too_large, "memory_cap"));
-        EXPECT_TRUE(refused(work.freeze(four_gibibytes), ErrorCode::too_large, "still_memory_cap"));
+        constexpr sf::Size four_gibibytes{16384, 16384};
+        EXPECT_TRUE(refused(work.read(image, {.output = sf::Output::rgba32f, .size = four_gibibytes}),
+                            ErrorCode::too_large, "memory_cap"));
+        EXPECT_TRUE(refused(work.freeze(image, {.size = four_gibibytes, .format = sf::Format::rgba16f}),
+                            ErrorCode::too_large, "still_memory_cap"));
         EXPECT_TRUE(refused(work.freeze(image, {.size = {0, UINT_MAX}}), ErrorCode::too_large, "options.size"));
         EXPECT_TRUE(refused(gpu.warm_up_read(image, {}, UINT_MAX), ErrorCode::too_large, "count"));
     });

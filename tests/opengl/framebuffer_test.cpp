@@ -239,6 +239,59 @@ TEST_P(OpenGl, AnSrgbFramebufferKeepsItsBytesWithEncodingSwitchedOff) {
     EXPECT_TRUE(same_picture(shown(framebuffer, window_size, GL_SRGB8_ALPHA8), stored));
 }
 
+TEST_P(OpenGl, NarrowSamplesAreResolvedAndNothingIsAllocatedTwiceOrPastTheLimit) {
+    for (const GLenum internal : {GL_RGBA4, GL_RGB5_A1, GL_RGB565}) {
+        bind_new(window_size, internal, 4);
+        attach_new(GL_DEPTH_ATTACHMENT, window_size, GL_DEPTH_COMPONENT16, 4);
+        paint(solid(window_size, blue));
+        gl_log() = {};
+        for (int repeat = 0; repeat < 3; ++repeat) {
+            EXPECT_TRUE(same_picture(read(Image{window_size}), solid(window_size, blue))) << internal;
+            read(Image{window_size, Format::d16});
+        }
+        EXPECT_TRUE(refused(gpu.layout_of(Image{{65500, 65500}}), ErrorCode::too_large, "65500"));
+        EXPECT_LE(gl_log().calls["glRenderbufferStorage"], 2);
+    }
+}
+
+TEST_P(OpenGl, ATexturesSwizzleAndBaseLevelAreIgnored) {
+    const Picture picture = pattern(window_size);
+    for (const auto& [name, value] :
+         {std::pair<GLenum, GLint>{GL_TEXTURE_SWIZZLE_R, GL_ZERO}, {GL_TEXTURE_BASE_LEVEL, 1}}) {
+        GLuint texture = 0;
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA8, 64, 48);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 64, 48, GL_RGBA, GL_UNSIGNED_BYTE, picture.bytes.data());
+        glTexParameteri(GL_TEXTURE_2D, name, value);
+        EXPECT_TRUE(same_picture(read(Image{.size = window_size, .texture = texture}), upside_down(picture)));
+    }
+}
+
+/// The test's contexts are of later versions than they ask for.
+TEST_P(OpenGl, StateFromLaterVersionsNeitherSpoilsADrawNorChanges) {
+    const GLuint framebuffer = bind_new(window_size, GL_SRGB8_ALPHA8, 4);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_SAMPLE_MASK);
+    glSampleMaski(0, 1);
+    glEnablei(GL_BLEND, 1);
+    if (!is_es()) {
+        glViewportIndexedf(1, 5, 5, 7, 7);
+        glEnablei(GL_SCISSOR_TEST, 1);
+    }
+    frame(
+        [&](Work& work) { require(work.draw(sf::Blend{.from = sf::Color{0.4F, 0.4F, 0.4F, 1}}, Image{window_size})); });
+    EXPECT_TRUE(glIsEnabledi(GL_BLEND, 1));
+    if (!is_es()) {
+        std::array<GLint, 4> viewport{};
+        glGetIntegeri_v(GL_VIEWPORT, 1, viewport.data());
+        EXPECT_THAT(viewport, testing::ElementsAre(5, 5, 7, 7));
+        EXPECT_TRUE(glIsEnabledi(GL_SCISSOR_TEST, 1));
+    }
+    EXPECT_TRUE(
+        same_picture(shown(framebuffer, window_size, GL_SRGB8_ALPHA8), solid(window_size, {102, 102, 102, 255}), 1));
+}
+
 TEST_P(OpenGl, AStillIsLentAsATexture) {
     const Picture picture = opaque(pattern(window_size));
     paint(picture);
@@ -268,6 +321,7 @@ TEST_P(OpenGl, ABadDescriptionIsRefusedByName) {
         refuses({.mip_level = 1}, ErrorCode::out_of_range, "mip_level");
         refuses({.format = Format::bgra8}, ErrorCode::unsupported, "bgra8");
         refuses({.format = Format::rgba8}, ErrorCode::invalid_argument, "says that it is rgb10a2");
+        EXPECT_TRUE(refused(work.read(Image{.size = {65, 48}}), ErrorCode::out_of_range, "says that it is 64x48"));
         refuses({.format = Format::d32f}, ErrorCode::unsupported, "no such attachment");
         refuses({.format = Format::d16, .framebuffer = 0}, ErrorCode::invalid_argument, "says that it is d24s8");
     });

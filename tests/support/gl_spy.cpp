@@ -41,11 +41,35 @@ void get_integers(GLenum name, GLint* values) {
     if (!gl_log().reset || name != GL_MAJOR_VERSION) {
         glGetIntegerv(name, values);
     }
+    // As some drivers do when no version was asked for.
+    if (name == GL_CONTEXT_PROFILE_MASK) {
+        *values &= ~GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
+    }
 }
 
 void copy_between_buffers(GLenum from, GLenum to, GLintptr from_offset, GLintptr to_offset, GLsizeiptr bytes) {
     gl_log().bytes_between_buffers += bytes;
     glCopyBufferSubData(from, to, from_offset, to_offset, bytes);
+}
+
+/// Some drivers drop a read whose last row has no room for its padding.
+void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type, void* offset) {
+    GLint row_length = 0;
+    GLint64 bytes = 0;
+    glGetIntegerv(GL_PACK_ROW_LENGTH, &row_length);
+    glGetBufferParameteri64v(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &bytes);
+    if (format == GL_RGBA && type == GL_UNSIGNED_BYTE) {
+        EXPECT_LE(reinterpret_cast<std::intptr_t>(offset) + GLint64{4} * row_length * height, bytes);
+    }
+    glReadPixels(x, y, width, height, format, type, offset);
+}
+
+/// A compatibility context may draw nothing without attribute 0.
+void draw_arrays(GLenum mode, GLint first, GLsizei count) {
+    GLint enabled = GL_FALSE;
+    glGetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_ENABLED, &enabled);
+    EXPECT_EQ(enabled, GL_TRUE);
+    glDrawArrays(mode, first, count);
 }
 
 void on_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/, GLsizei /*length*/,
@@ -97,10 +121,13 @@ GlLog& gl_log() {
 void* watched_loader(const char* name) {
 #define STILLFRAME_HOOK(function) hook<gl##function>("gl" #function),
     // The first of each name counts.
-    static const std::map<std::string_view, void*> hooks{
-        hook<client_wait_sync>("glClientWaitSync"), hook<get_integers>("glGetIntegerv"),
-        hook<copy_between_buffers>("glCopyBufferSubData"),
-        STILLFRAME_GL_FUNCTIONS(STILLFRAME_HOOK) STILLFRAME_DESKTOP_GL_FUNCTIONS(STILLFRAME_HOOK)};
+    static const std::map<std::string_view, void*> hooks{hook<client_wait_sync>("glClientWaitSync"),
+                                                         hook<get_integers>("glGetIntegerv"),
+                                                         hook<read_pixels>("glReadPixels"),
+                                                         hook<draw_arrays>("glDrawArrays"),
+                                                         hook<copy_between_buffers>("glCopyBufferSubData"),
+                                                         STILLFRAME_GL_FUNCTIONS(STILLFRAME_HOOK)
+                                                             STILLFRAME_DESKTOP_GL_FUNCTIONS(STILLFRAME_HOOK)};
 #undef STILLFRAME_HOOK
     return hooks.contains(name) ? hooks.at(name) : host::GlContext::host().get_proc_address(name);
 }
@@ -133,6 +160,7 @@ std::map<std::string, std::vector<GLint>> gl_state(GlProfile profile) {
     STILLFRAME_NOTE(PACK_SKIP_ROWS) STILLFRAME_NOTE(UNPACK_ROW_LENGTH) STILLFRAME_NOTE(UNPACK_ALIGNMENT)
     STILLFRAME_NOTE(UNPACK_SKIP_PIXELS) STILLFRAME_NOTE(UNPACK_SKIP_ROWS)
     if (profile != GlProfile::es) {
+        STILLFRAME_NOTE(CLAMP_READ_COLOR)
         STILLFRAME_NOTE(POLYGON_MODE) STILLFRAME_NOTE(PACK_SWAP_BYTES) STILLFRAME_NOTE(UNPACK_SWAP_BYTES)
     }
     // clang-format on
@@ -142,8 +170,8 @@ std::map<std::string, std::vector<GLint>> gl_state(GlProfile profile) {
     for (GLuint unit = 0; unit < units; ++unit) {
         glActiveTexture(GL_TEXTURE0 + unit);
         STILLFRAME_NOTE(TEXTURE_BINDING_2D)
-        STILLFRAME_NOTE(SAMPLER_BINDING) for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START,
-                                                                   GL_UNIFORM_BUFFER_SIZE}) {
+        STILLFRAME_NOTE(SAMPLER_BINDING)
+        for (const GLenum name : {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE}) {
             glGetIntegeri_v(name, unit, &state["uniform ranges"].emplace_back());
         }
     }
@@ -224,8 +252,12 @@ void AwkwardState::set(bool awkward) const {
     glDepthFunc(GL_NEVER);
     glStencilFunc(GL_NEVER, 0, 0);
     glSampleCoverage(0, GL_FALSE);
+    if (profile_ == GlProfile::compatibility) {
+        reinterpret_cast<void (*)(GLenum, GLfloat)>(watched_loader("glAlphaFunc"))(GL_NEVER, 0);
+    }
     if (profile_ != GlProfile::es) {
         glLogicOp(GL_CLEAR);
+        glClampColor(GL_CLAMP_READ_COLOR, either(GL_TRUE, GL_FIXED_ONLY));
         glSampleMaski(0, 0);
         glPolygonMode(GL_FRONT_AND_BACK, either(GL_POINT, GL_FILL));
         glPixelStorei(GL_PACK_SWAP_BYTES, awkward ? GL_TRUE : GL_FALSE);

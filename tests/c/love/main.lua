@@ -219,6 +219,17 @@ function checks.a_new_window_finishes_reads_and_ends_stills()
     expect_same(loves_screen(), expected)
 end
 
+function checks.a_new_window_takes_lent_pixels_away()
+    local tried = false
+    stillframe.read(function(pixels)
+        assert(love.window.setMode(love.window.getMode()))
+        expect_error("gone", pixels.newImageData, pixels)
+        tried = true
+    end)
+    stillframe.wait()
+    expect(tried, true)
+end
+
 function checks.a_recorder_takes_frames()
     if graphics.isGammaCorrect() then
         return -- Once is enough, since ffmpeg is slow to start.
@@ -258,5 +269,8 @@ function love.run()
 
     graphics.clear(1, 0, 0)
     stillframe.screenshot("last.png")
+    if not graphics.isGammaCorrect() then
+        assert(stillframe.newRecorder("last.mp4", { fps = 25, offline = true }):addFrame())
+    end
     return function() return 0 end
 end
