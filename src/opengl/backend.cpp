@@ -48,7 +48,7 @@ Size level_size(const Image& image) {
 
 class Backend final : public render::Backend {
 public:
-    explicit Backend(const Gl& gl) : gl_(gl) {
+    Backend(const Gl& gl, bool baseline_only) : gl_(gl) {
         std::array<GLint, 2> viewport{};
         gl_.glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
         capabilities_ = {.max_side = static_cast<std::uint32_t>(
@@ -59,6 +59,7 @@ public:
                          .unified_memory = true,
                          .one_thread = true,
                          .maps_whole_buffers = gl_.glBufferStorage == nullptr,
+                         .reverses_rows = gl_.reverse_rows != GL_NONE && !baseline_only,
                          .reads_stencil = !gl_.is_es,
                          .samples_stencil = false,
                          .resolves_any_format = true,
@@ -81,12 +82,12 @@ public:
     Result<std::unique_ptr<render::Pipeline>> make_pipeline(const CompiledEffect& effect,
                                                             const render::DrawVariant& variant) override {
         auto program = std::make_unique<Program>(gl_);
-        return render::if_created<render::Pipeline>(program->build(effect, variant), program);
+        return rehearsed(program->build(effect, variant), program, variant.target);
     }
     Result<std::unique_ptr<render::Pipeline>> make_pipeline(const render::Conversion& conversion) override {
         commands_.prepare_packing();
         auto program = std::make_unique<Program>(gl_);
-        return render::if_created<render::Pipeline>(program->build(conversion), program);
+        return rehearsed(program->build(conversion), program, Format::rgba8);
     }
     Result<std::unique_ptr<render::Recording>> make_recording() override {
         return std::make_unique<Recording>(gl_, commands_);
@@ -95,6 +96,14 @@ public:
 
 private:
     Result<Attachment> inspect(const Image& image, const char* argument) const;
+
+    Result<std::unique_ptr<render::Pipeline>> rehearsed(const Status& built, std::unique_ptr<Program>& program,
+                                                        Format target) const {
+        if (built) {
+            commands_.rehearse(*program, target);
+        }
+        return render::if_created<render::Pipeline>(built, program);
+    }
 
     const Gl gl_;
     mutable Commands commands_{gl_};
@@ -174,7 +183,7 @@ Result<Gpu> attach(const Host& host, const GpuOptions& options) {
     Gl gl;
     Gpu gpu;
     Status status = gl.load(host);
-    status = status ? render::Access::attach(gpu, std::make_unique<Backend>(gl), options) : status;
+    status = status ? render::Access::attach(gpu, std::make_unique<Backend>(gl, host.baseline_only), options) : status;
     return status ? Result<Gpu>(std::move(gpu)) : status.error();
 }
 

@@ -174,13 +174,22 @@ Status Commands::draw(const render::Draw& draw) const {
     return {};
 }
 
+void Commands::rehearse(const Program& program, Format target) const {
+    Surface pixel(gl_, {1, 1}, target);
+    // With an empty rect no fragment runs, so it does not matter what the shader would make of these inputs.
+    render::Draw nothing{.pipeline = &program, .target = {.surface = &pixel}};
+    nothing.inputs[0].filtered = nothing.inputs[1].filtered = true;
+    draw(nothing);
+}
+
 Status Commands::copy_rows(const render::Image& source, Buffer& destination, std::uint64_t offset,
                            std::uint64_t pitch) const {
     const GlFormat& format = gl_format(source.format);
     const Raster raster(gl_, false);
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description_of(source));
     const PixelTransfer transfer(gl_, GL_PIXEL_PACK_BUFFER, destination.for_gpu(),
-                                 static_cast<GLint>(pitch / bytes_per_pixel(format.format)));
+                                 static_cast<GLint>(pitch / bytes_per_pixel(format.format)),
+                                 source.origin == Origin::bottom_left);
     const Rect& rect = source.rect;
     gl_.glReadPixels(rect.x, rect.y, side(rect.width), side(rect.height), format.channels, format.type,
                      as_pointer(offset));

@@ -17,6 +17,8 @@ public:
     void prepare_packing();
     /// Makes what `snapshot` needs to resolve such an image. Gives that framebuffer, or 0 if it needs none.
     GLuint prepare_resolving(const Attachment& source, Size size);
+    /// Drivers finish compiling a program only when it is first drawn with.
+    void rehearse(const Program& program, Format target) const;
     const Framebuffers& framebuffers() const { return framebuffers_; }
 
     Status snapshot(const render::Image& source, const Surface& destination);

@@ -71,6 +71,9 @@ void learn_state(Gl& gl, const Features& has, Fetcher& fetch) {
     if (gl.is_compatibility) {
         gl.switches.insert(gl.switches.end(), {0x0BC0 /* GL_ALPHA_TEST */, 0x0B42 /* GL_POLYGON_STIPPLE */});
     }
+    if (has(never, never, gl.is_es ? "GL_ANGLE_pack_reverse_row_order" : "GL_MESA_pack_invert")) {
+        gl.reverse_rows = gl.is_es ? 0x93A4 : 0x8758;
+    }
     gl.has_srgb_switch = has(33, never, "GL_EXT_sRGB_write_control");
     const bool in_core = has(33, 32);
     if (in_core || has(never, never, "GL_EXT_draw_buffers_indexed")) {

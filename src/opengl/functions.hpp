@@ -52,6 +52,8 @@ struct Gl {
 
     /// All that this context can enable between a vertex and its pixel, but for blending, scissoring and sRGB.
     std::vector<GLenum> switches;
+    /// The pack setting that reverses the order of rows, if there is one.
+    GLenum reverse_rows = GL_NONE;
     GLint max_draw_buffers = 1;
     bool is_es = false;
     bool is_compatibility = false;

@@ -48,13 +48,17 @@ BoundBuffer::BoundBuffer(const Gl& functions, GLenum target, GLuint buffer)
     gl().glBindBuffer(target, buffer);
 }
 
-PixelTransfer::PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, GLint row_length)
+PixelTransfer::PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, GLint row_length, bool reversed)
     : Guard(functions), buffer_(functions, target, buffer),
       names_(std::span(target == GL_PIXEL_PACK_BUFFER ? pack_names : unpack_names).first(functions.is_es ? 4 : 5)) {
     const std::array<GLint, 5> ours{row_length, 1, 0, 0, GL_FALSE};
     for (std::size_t i = 0; i < names_.size(); ++i) {
         saved_[i] = gl().integer(names_[i]);
         gl().glPixelStorei(names_[i], ours[i]);
+    }
+    if (gl().reverse_rows != GL_NONE) {
+        reversed_ = gl().integer(gl().reverse_rows);
+        gl().glPixelStorei(gl().reverse_rows, reversed ? GL_TRUE : GL_FALSE);
     }
     if (!gl().is_es) {
         clamp_ = gl().integer(GL_CLAMP_READ_COLOR);
@@ -63,6 +67,9 @@ PixelTransfer::PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, 
 }
 
 PixelTransfer::~PixelTransfer() {
+    if (gl().reverse_rows != GL_NONE) {
+        gl().glPixelStorei(gl().reverse_rows, reversed_);
+    }
     if (!gl().is_es) {
         gl().glClampColor(GL_CLAMP_READ_COLOR, clamp_);
     }

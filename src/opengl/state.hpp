@@ -41,7 +41,7 @@ private:
 /// Binds a pixel pack or unpack buffer, with rows of `row_length` pixels and no other padding.
 class PixelTransfer : Guard {
 public:
-    PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, GLint row_length = 0);
+    PixelTransfer(const Gl& functions, GLenum target, GLuint buffer, GLint row_length = 0, bool reversed = false);
     ~PixelTransfer();
 
 private:
@@ -49,6 +49,7 @@ private:
     std::span<const GLenum> names_;
     std::array<GLint, 5> saved_{};
     GLenum clamp_ = GL_NONE;
+    GLint reversed_ = GL_FALSE;
 };
 
 /// The first `count` units' 2D textures and samplers. Leaves unit 0 active.

@@ -149,7 +149,7 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
     const bool scaled = delivery->size != source.rect.size();
     const bool rows_in_order = request.flip == (source.origin == Origin::bottom_left);
     if (source.usage.copy && backend.support(source.format).copy_rows && source.samples == 1 && !scaled &&
-        rows_in_order && changes_nothing(source, request, plan)) {
+        (rows_in_order || device.reverses_rows) && changes_nothing(source, request, plan)) {
         return plan;
     }
     plan.needs_scratch = !source.usage.sample || (plan.aspect == Aspect::stencil && !device.samples_stencil);

@@ -186,8 +186,9 @@ Status Reader::record(Batch& batch, const Admission& admission) {
         batch.hold(admission.still);
     }
     if (plan.plane_count == 0) {
-        return batch.record().copy_rows(admission.source, plan.aspect, block.buffer(), block.offset(),
-                                        plan.layout.pitch);
+        Image rows = admission.source;
+        rows.origin = plan.flip == (rows.origin == Origin::bottom_left) ? Origin::top_left : Origin::bottom_left;
+        return batch.record().copy_rows(rows, plan.aspect, block.buffer(), block.offset(), plan.layout.pitch);
     }
     Status status;
     if (admission.scratch) {

@@ -162,7 +162,8 @@ public:
     virtual Status snapshot(const Image& source, Surface& destination) = 0;
     virtual Status upload(Buffer& tight_rows, Surface& destination) = 0;
     virtual Status draw(const Draw& draw) = 0;
-    /// Copies the bits of `source.rect` into rows that are `pitch` bytes apart.
+    /// Copies the bits of `source.rect` into rows that are `pitch` bytes apart, top first. Unless
+    /// Capabilities::reverses_rows, the origin is the top left.
     virtual Status copy_rows(const Image& source, Aspect aspect, Buffer& destination, std::uint64_t offset,
                              std::uint64_t pitch) = 0;
     virtual Status pack(const Image& source, Aspect aspect, std::span<const PackPass> passes, Buffer& destination) = 0;
@@ -190,6 +191,7 @@ struct Capabilities {
     bool one_thread = false;
     /// Whether the GPU cannot use any of a buffer while a part of it is mapped.
     bool maps_whole_buffers = false;
+    bool reverses_rows = false; ///< In Recording::copy_rows.
     bool reads_stencil = true;
     /// If not, a pack takes the stencil only from a whole surface.
     bool samples_stencil = true;

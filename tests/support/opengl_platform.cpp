@@ -146,7 +146,7 @@ public:
 
     bool has(Format format) const override {
         const bool sixteen_bits = format == Format::r16 || format == Format::rg16 || format == Format::rgba16;
-        return transfers().contains(format) && !(driver_ == Driver::es && sixteen_bits);
+        return transfers().contains(format) && (driver_ != Driver::es || !sixteen_bits);
     }
 
     std::shared_ptr<Image::Storage> make(const ImageOptions& options) override {
