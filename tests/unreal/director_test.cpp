@@ -245,6 +245,10 @@ TEST_F(UnrealNodes, ThresholdsStayAndPausingFollowsThePreset) {
         director.play(Programme{.legs = {leg}});
         tick(true);
         EXPECT_EQ(director.progress(), runs_paused ? 0.125F : 0);
+        // Otherwise nobody could reach the pause menu, and the run would never end.
+        EXPECT_EQ(director.blocks_input(), runs_paused);
+        tick(false);
+        EXPECT_TRUE(director.blocks_input());
         frames(12);
     }
     EXPECT_EQ(count_of(Event::threshold), 4);
@@ -260,10 +264,12 @@ TEST_F(UnrealNodes, EachEndsExactlyOnceWhateverHappens) {
             endings[node] += pin != unreal::Pin::covered ? 1 : 0;
         };
     };
+    std::vector<std::weak_ptr<unreal::Props>> props;
     const auto any_leg = [&] {
         unreal::Leg leg = random() % 2 == 0 ? material(random() % 2 == 0) : leg_of(random() % 2 == 0);
         leg.step = {leg.step.preset, random() % 2 == 0, random() % 2 == 0, static_cast<double>(random() % 3) / 16};
         leg.has_sound = true;
+        props.push_back(leg.props);
         return leg;
     };
     const auto act = [&] {
@@ -295,6 +301,8 @@ TEST_F(UnrealNodes, EachEndsExactlyOnceWhateverHappens) {
     on_event = {};
     EXPECT_GT(endings.size(), 1000U);
     EXPECT_THAT(endings, testing::Each(1));
+    // Props hold the engine's objects, so neither the render thread nor the collector may be the last to let go.
+    EXPECT_TRUE(std::ranges::all_of(props, [](const auto& each) { return each.expired(); }));
 }
 
 TEST(UnrealPresets, NamesIgnoreCaseAndVectorsFitTheirParameters) {
@@ -327,6 +335,16 @@ TEST(UnrealViews, OnlyTheFirstGameViewIsOurs) {
         facts.*flag = true;
         EXPECT_FALSE(unreal::is_primary_view(facts));
     }
+}
+
+TEST(UnrealViews, TheHookFollowsWhateverWouldSpoilTheTransition) {
+    using unreal::Hook;
+    EXPECT_EQ(unreal::hook_for({}), Hook::tonemap);
+    EXPECT_EQ(unreal::hook_for({.fxaa = true}), Hook::fxaa);
+    EXPECT_EQ(unreal::hook_for({.late_materials = true}), Hook::materials);
+    EXPECT_EQ(unreal::hook_for({.fxaa = true, .late_materials = true}), Hook::materials);
+    EXPECT_EQ(unreal::hook_for({.late_materials = true, .by_material = true}), Hook::tonemap);
+    EXPECT_EQ(unreal::hook_for({.fxaa = true, .late_materials = true, .by_material = true}), Hook::fxaa);
 }
 
 TEST(UnrealViews, RectanglesSizesAndFormats) {

@@ -317,6 +317,7 @@ Packet Director::tick(double real_seconds, bool paused) {
         waiter(Pin::cancelled);
     }
     settle_captures(real_seconds);
+    paused_ = paused;
     player_.set_paused(paused);
     follow(player_.tick(real_seconds));
 
@@ -330,6 +331,12 @@ Packet Director::tick(double real_seconds, bool paused) {
         packet.captures.push_back(capturing.order);
     }
     return packet;
+}
+
+bool Director::blocks_input() const {
+    const Show* show = current();
+    return show != nullptr && player_.blocks_input() &&
+           (!paused_ || show->programme.legs[show->leg].step.preset.runs_while_paused);
 }
 
 std::int32_t Director::sequence_step() const {

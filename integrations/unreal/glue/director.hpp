@@ -101,7 +101,8 @@ public:
     bool idle() const { return runs_ == 0 && step_.idle() && captures_.empty() && refused_.empty(); }
     bool playing() const { return player_.playing(); }
     bool holding() const { return player_.holding(); }
-    bool blocks_input() const { return player_.blocks_input(); }
+    /// Not while a pause stops the run, since it may take input to end the pause.
+    bool blocks_input() const;
     float progress() const { return progress_; }
     /// The entry of the sequence that is playing, or -1.
     std::int32_t sequence_step() const;
@@ -139,6 +140,7 @@ private:
     /// Runs whose ending has not been announced.
     std::size_t runs_ = 0;
     bool closed_ = false;
+    bool paused_ = false;
 
     /// The latest run, and the one whose picture is on screen.
     std::weak_ptr<Show> latest_;

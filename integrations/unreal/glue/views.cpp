@@ -13,6 +13,15 @@ bool is_primary_view(const ViewFacts& view) {
            !view.reflection_capture && !view.planar_reflection;
 }
 
+Hook hook_for(const ChainFacts& chain) {
+    // Our own material samples the capture in the frame that takes it, so that must come first.
+    if (chain.late_materials && !chain.by_material) {
+        return Hook::materials;
+    }
+    // FXAA finds edges by the luma in alpha, which a transition overwrites.
+    return chain.fxaa ? Hook::fxaa : Hook::tonemap;
+}
+
 Rect rect_between(std::int32_t left, std::int32_t top, std::int32_t right, std::int32_t bottom) {
     if (right <= left || bottom <= top) {
         return {};

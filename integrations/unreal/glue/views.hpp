@@ -25,6 +25,20 @@ struct ViewFacts {
 /// Whether it is the primary player's, given that its family is drawn to our game viewport.
 bool is_primary_view(const ViewFacts& view);
 
+/// What the scene layer follows in a view's post-processing. They come in this order.
+enum class Hook : std::uint8_t { tonemap, fxaa, materials };
+
+struct ChainFacts {
+    bool fxaa = false;
+    /// Whether the view has any post-process material that runs after tonemapping.
+    bool late_materials = false;
+    /// Whether one of those draws the transition.
+    bool by_material = false;
+};
+
+/// The tonemapper, unless a later pass would change the frozen frame or draw the live scene over a cover.
+Hook hook_for(const ChainFacts& chain);
+
 /// Empty if the corners are not in order.
 Rect rect_between(std::int32_t left, std::int32_t top, std::int32_t right, std::int32_t bottom);
 

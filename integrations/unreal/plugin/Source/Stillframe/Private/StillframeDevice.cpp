@@ -284,6 +284,6 @@ void FStillframeDevice::share(Glue::Texture& Texture)
 {
 	if (const FRDGTextureRef Registered = Register(&Texture))
 	{
-		Graph->UseExternalAccessMode(Registered, ERHIAccess::SRVMask);
+		Graph->UseExternalAccessMode(Registered, ERHIAccess::SRVMask, ERHIPipeline::Graphics);
 	}
 }

@@ -72,7 +72,7 @@ TArray<FString> MaterialWarnings(const UStillframePreset& Preset, const UMateria
 		ExpectTexture(Pair.Key);
 	}
 	const UMaterial* Base = Material.GetMaterial();
-	if (Base != nullptr && Base->BlendableLocation != BL_SceneColorAfterTonemapping)
+	if (Base != nullptr && Material.GetBlendableLocation(Base) != BL_SceneColorAfterTonemapping)
 	{
 		Warnings.Add(TEXT("The material's Blendable Location should be Scene Color After Tonemapping."));
 	}

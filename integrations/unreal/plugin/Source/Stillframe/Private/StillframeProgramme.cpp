@@ -14,6 +14,19 @@ namespace Stillframe
 {
 namespace
 {
+UMaterialInstanceDynamic* InstanceOf(UMaterialInterface& Material)
+{
+	// A dynamic instance cannot be the parent of another.
+	UMaterialInstanceDynamic* Dynamic = Cast<UMaterialInstanceDynamic>(&Material);
+	UMaterialInterface* Parent = Dynamic != nullptr ? Dynamic->Parent.Get() : &Material;
+	UMaterialInstanceDynamic* Instance = UMaterialInstanceDynamic::Create(Parent, GetTransientPackage());
+	if (Dynamic != nullptr)
+	{
+		Instance->CopyParameterOverrides(Dynamic);
+	}
+	return Instance;
+}
+
 void SetOnMaterial(UMaterialInstanceDynamic& Material, const FStillframeParameters& Values)
 {
 	for (const auto& Pair : Values.ScalarParams)
@@ -104,7 +117,7 @@ stillframe::Status FillLeg(Glue::Leg& Leg, const UStillframePreset& Asset, const
 	{
 		return Refusal(FString::Printf(TEXT("%s is not a post-process material"), *Material->GetName()));
 	}
-	Props->Material.Reset(UMaterialInstanceDynamic::Create(Material, GetTransientPackage()));
+	Props->Material.Reset(InstanceOf(*Material));
 	SetOnMaterial(*Props->Material, Asset.Parameters);
 	SetOnMaterial(*Props->Material, Overrides);
 	Leg.by_material = true;

@@ -75,6 +75,11 @@ bool FStillframeRenderThread::Draws(Glue::Layer Layer) const
 	return Renderer && Renderer->packet().draws(Layer);
 }
 
+bool FStillframeRenderThread::IsByMaterial() const
+{
+	return Renderer && Renderer->packet().by_material;
+}
+
 bool FStillframeRenderThread::PresentScene(FRDGBuilder& Graph, const FScreenPassTexture& SceneColor,
                                            const FScreenPassRenderTarget& Output)
 {

@@ -30,6 +30,7 @@ public:
 	/** Render thread. */
 	bool Concerns(stillframe::unreal::Layer Layer) const;
 	bool Draws(stillframe::unreal::Layer Layer) const;
+	bool IsByMaterial() const;
 	/** Returns whether Output was filled. It is used only if Draws. */
 	bool PresentScene(FRDGBuilder& Graph, const FScreenPassTexture& SceneColor, const FScreenPassRenderTarget& Output);
 	void PresentWindow(FRDGBuilder& Graph, SWindow& Window, FRDGTexture* BackBuffer);

@@ -124,7 +124,7 @@ stillframe::Size FStillframeStagehand::SizeOf(Glue::Layer Layer) const
 		return {};
 	}
 	// Split screens and bars make a player's view smaller than the viewport.
-	const ULocalPlayer* Player = Owner.GetGameInstance()->GetFirstGamePlayer();
+	ULocalPlayer* Player = Owner.GetGameInstance()->GetFirstGamePlayer();
 	FSceneViewProjectionData Projection;
 	if (Layer == Glue::Layer::scene && Player != nullptr && Player->GetProjectionData(Client->Viewport, Projection))
 	{
@@ -265,15 +265,16 @@ void FStillframeStagehand::open_level(const std::string& Level)
 void FStillframeStagehand::start_sound(const Glue::Props& Props, float Volume, float Pitch)
 {
 	constexpr bool bPersistAcrossLevels = true;
-	Sound =
+	Owner.PlayingSound =
 	    UGameplayStatics::SpawnSound2D(Owner.GetGameInstance(), static_cast<const FStillframeProps&>(Props).Sound.Get(),
 	                                   Volume, Pitch, 0.0f, nullptr, bPersistAcrossLevels);
 }
 
 void FStillframeStagehand::stop_sound()
 {
-	if (UAudioComponent* Playing = Sound.Get())
+	if (UAudioComponent* Playing = Owner.PlayingSound.Get(); IsValid(Playing))
 	{
 		Playing->Stop();
 	}
+	Owner.PlayingSound = nullptr;
 }

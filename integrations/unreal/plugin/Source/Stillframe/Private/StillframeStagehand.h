@@ -6,7 +6,6 @@
 
 class FStillframeInputBlocker;
 class FStillframeViewExtension;
-class UAudioComponent;
 class UGameViewportClient;
 class UStillframeSubsystem;
 class UWorld;
@@ -53,7 +52,6 @@ private:
 	TSharedPtr<FStillframeInputBlocker> Blocker;
 	/** Only one material is on screen at a time, and render commands keep their order, so one target serves all. */
 	TStrongObjectPtr<UTextureRenderTarget2D> MaterialFrame;
-	TWeakObjectPtr<UAudioComponent> Sound;
 	FDelegateHandle WindowHook;
 	/** Whether the render thread's latest packet asks for anything. */
 	bool bShowing = false;

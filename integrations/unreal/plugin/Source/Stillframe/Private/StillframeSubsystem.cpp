@@ -6,6 +6,7 @@
 #include "Engine/StreamableManager.h"
 #include "Engine/World.h"
 #include "Misc/App.h"
+#include "Stats/Stats.h"
 #include "StillframeProgramme.h"
 #include "StillframeStagehand.h"
 

@@ -1,9 +1,13 @@
 #include "StillframeViewExtension.h"
 
+#include "BlendableManager.h"
+#include "Engine/BlendableInterface.h"
 #include "Materials/MaterialInstanceDynamic.h"
 #include "PostProcess/PostProcessMaterialInputs.h"
+#include "SceneUtils.h"
 #include "SceneView.h"
 #include "SceneViewExtensionContext.h"
+#include "StereoRendering.h"
 
 using namespace Stillframe;
 
@@ -27,6 +31,34 @@ bool IsPrimaryView(const FSceneView& View)
 		++Facts.views_before;
 	}
 	return Glue::is_primary_view(Facts);
+}
+
+bool HasLateMaterials(const FSceneView& View)
+{
+	const FBlendableManager& Blendables = View.FinalPostProcessSettings.BlendableManager;
+	FBlendableEntry* Place = nullptr;
+	while (const FPostProcessMaterialNode* Node = Blendables.IterateBlendables<FPostProcessMaterialNode>(Place))
+	{
+		if (Node->GetLocation() == BL_SceneColorAfterTonemapping)
+		{
+			return true;
+		}
+	}
+	return false;
+}
+
+ISceneViewExtension::EPostProcessingPass PassToFollow(const FSceneView& View, bool bByMaterial)
+{
+	using EPass = ISceneViewExtension::EPostProcessingPass;
+	Glue::ChainFacts Facts;
+	Facts.fxaa = View.AntiAliasingMethod == AAM_FXAA;
+	Facts.late_materials = HasLateMaterials(View);
+	Facts.by_material = bByMaterial;
+	const Glue::Hook Hook = Glue::hook_for(Facts);
+	// The only hook after those materials is named for a debug pass.
+	return Hook == Glue::Hook::materials ? EPass::VisualizeDepthOfField
+	       : Hook == Glue::Hook::fxaa    ? EPass::FXAA
+	                                     : EPass::Tonemap;
 }
 } // namespace
 
@@ -61,7 +93,8 @@ void FStillframeViewExtension::SubscribeToPostProcessingPass(EPostProcessingPass
                                                              FAfterPassCallbackDelegateArray& InOutPassCallbacks,
                                                              bool bIsPassEnabled)
 {
-	if (Pass == EPostProcessingPass::Tonemap && IsPrimaryView(InView) && RenderThread->Concerns(Glue::Layer::scene))
+	if (RenderThread->Concerns(Glue::Layer::scene) && IsPrimaryView(InView) &&
+	    Pass == PassToFollow(InView, RenderThread->IsByMaterial()))
 	{
 		InOutPassCallbacks.Add(FAfterPassCallbackDelegate::CreateRaw(this, &FStillframeViewExtension::AfterTonemap));
 	}

@@ -78,7 +78,10 @@ class STILLFRAME_API UStillframeCaptureAction : public UCancellableAsyncAction
 	GENERATED_BODY()
 
 public:
-	/** Gives a new render target with the display-encoded frame. A Resolution of 0,0 follows the viewport. */
+	/**
+	 * Gives a new render target with the display-encoded frame. Store it in a variable to keep it.
+	 * A Resolution of 0,0 follows the viewport.
+	 */
 	UFUNCTION(BlueprintCallable, Category = "Stillframe",
 	          meta = (BlueprintInternalUseOnly = "true", WorldContext = "WorldContextObject"))
 	static UStillframeCaptureAction* CaptureFrameAndWait(UObject* WorldContextObject, FIntPoint Resolution,

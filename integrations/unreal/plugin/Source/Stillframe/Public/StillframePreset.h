@@ -21,6 +21,7 @@ enum class EStillframeMode : uint8
 
 // In the order of stillframe::Ease.
 // clang-format off
+/** Shapes progress over time. */
 UENUM(BlueprintType)
 enum class EStillframeEasing : uint8
 {

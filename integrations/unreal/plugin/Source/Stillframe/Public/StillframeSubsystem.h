@@ -8,6 +8,7 @@
 #include "StillframeSubsystem.generated.h"
 
 class FStillframeStagehand;
+class UAudioComponent;
 class UTextureRenderTarget2D;
 
 UENUM()
@@ -196,9 +197,15 @@ public:
 	virtual TStatId GetStatId() const override;
 
 private:
+	friend class FStillframeStagehand;
+
 	/** Null before Initialize. After Deinitialize it refuses everything. */
 	TSharedPtr<FStillframeStagehand> Stagehand;
 
 	UPROPERTY(Transient)
 	TSet<TObjectPtr<UStillframePreset>> PreloadedPresets;
+
+	/** No actor owns it, so without this it would be collected at a level change, and could not be stopped. */
+	UPROPERTY(Transient)
+	TObjectPtr<UAudioComponent> PlayingSound;
 };
