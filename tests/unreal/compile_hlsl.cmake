@@ -11,7 +11,7 @@ foreach(number IN LISTS permutations)
         COMMAND "${GLSLANG}" --quiet -D -S frag --target-env vulkan1.1 --source-entrypoint MainPS -e main
                 -Od --auto-map-bindings -DSTILLFRAME_PROGRAM=${number} -o "${OUTPUT}/raw.spv" "${SHADERS}/Main.ush"
         COMMAND_ERROR_IS_FATAL ANY)
-    # Vulkan needs textures out of function calls. glslang's own passes would also rewrite the arithmetic.
+    # Vulkan needs textures out of function calls. docs/unreal.md says why glslang's own passes are not used.
     execute_process(
         COMMAND "${SPIRV_OPT}" --before-hlsl-legalization --wrap-opkill --eliminate-dead-branches --merge-return
                 --inline-entry-points-exhaustive --eliminate-dead-functions --ssa-rewrite
