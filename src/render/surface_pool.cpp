@@ -4,6 +4,7 @@
 #include "render/image.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stillframe::render {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 /// How many takes an idle surface outlasts if it neither follows a view nor was warmed up.
 constexpr std::uint64_t takes_to_expire = 8;
 constexpr std::uint64_t takes_to_forget_a_turn = 256;
+
+constexpr auto any = [](const auto&) { return true; };
 
 std::uint64_t surface_bytes(const SurfaceRequest& request) {
     return std::uint64_t{request.size.width} * request.size.height * bytes_per_pixel(request.format);
@@ -22,17 +25,27 @@ bool same_shape(const SurfaceRequest& first, const SurfaceRequest& second) {
 
 } // namespace
 
-template <class Predicate>
-void SurfacePool::free_idle_if(Predicate predicate) {
-    std::erase_if(entries_, [&](const std::shared_ptr<PooledSurface>& entry) {
-        if (entry->leased || !predicate(*entry)) {
-            return false;
+template <class GroupTest, class SurfaceTest>
+void SurfacePool::free_idle_if(GroupTest is_searched, SurfaceTest is_unwanted) {
+    std::erase_if(groups_, [&](const std::shared_ptr<SurfaceGroup>& group) {
+        PooledSurface* next = is_searched(*group) ? group->idle.exchange(nullptr) : nullptr;
+        while (next != nullptr) {
+            PooledSurface& entry = *std::exchange(next, next->next_idle);
+            if (is_unwanted(entry)) {
+                // The last lease may still hold the entry, and must not be the one to destroy the surface.
+                entry.surface.reset();
+                bytes_ -= surface_bytes(group->shape);
+                group->members.erase(entry.place);
+            } else {
+                group->push_idle(entry);
+            }
         }
-        // The last lease may still hold the entry, and must not be the one to destroy the surface.
-        entry->surface.reset();
-        bytes_ -= surface_bytes(entry->made_for);
-        return true;
+        return group->members.empty();
     });
+}
+
+void SurfacePool::free_outdated() {
+    free_idle_if([](const SurfaceGroup& group) { return group.outdated.load(); }, any);
 }
 
 Result<SurfaceLease> SurfacePool::take(const SurfaceRequest& request) {
@@ -44,14 +57,8 @@ Result<SurfaceLease> SurfacePool::take(const SurfaceRequest& request) {
     std::unique_lock lock(mutex_);
     ++takes_;
     const bool revived = retire_other_sizes(request);
-    if (auto entry = find_idle(request)) {
-        entry->leased = true;
-        entry->last_taken = takes_;
-        entry->made_for.warming |= request.warming;
-        if (entry->outdated.exchange(false)) {
-            entry->made_for = request;
-        }
-        return SurfaceLease(std::move(entry));
+    if (SurfaceGroup* group = find_idle(request)) {
+        return reuse(*group, request, revived);
     }
     if (const Status room = make_room(needed); !room) {
         return room.error();
@@ -67,13 +74,39 @@ Result<SurfaceLease> SurfacePool::take(const SurfaceRequest& request) {
         return surface.error();
     }
     ++allocations_;
-    const auto& entry = entries_.emplace_back(std::make_shared<PooledSurface>());
+    auto entry = std::make_shared<PooledSurface>();
     entry->surface = std::move(*surface);
-    entry->made_for = request;
+    entry->group = group_to_join(request, revived);
+    entry->place = entry->group->members.insert(entry->group->members.end(), entry);
     entry->last_taken = takes_;
-    entry->revived = revived;
+    entry->warmed = request.warming;
     entry->owner = this;
-    return SurfaceLease(entry);
+    return SurfaceLease(std::move(entry));
+}
+
+SurfaceLease SurfacePool::reuse(SurfaceGroup& group, const SurfaceRequest& request, bool revived) {
+    PooledSurface* entry = group.idle;
+    while (!group.idle.compare_exchange_weak(entry, entry->next_idle)) {
+    }
+    entry->last_taken = takes_;
+    entry->warmed |= request.warming;
+    // Its old role has no more use for it.
+    if (group.outdated) {
+        entry->warmed = request.warming;
+        entry->group = group_to_join(request, revived);
+        entry->group->members.splice(entry->group->members.end(), group.members, entry->place);
+    }
+    return SurfaceLease(*entry->place);
+}
+
+std::shared_ptr<SurfaceGroup> SurfacePool::group_to_join(const SurfaceRequest& request, bool revived) {
+    const auto found = std::ranges::find_if(groups_, [&](const auto& old) { return same_shape(old->shape, request); });
+    auto group = found != groups_.end() ? *found : groups_.emplace_back(std::make_shared<SurfaceGroup>());
+    group->shape = request;
+    group->outdated = false;
+    group->revived |= revived;
+    group->last_taken = request.role.use != SurfaceRole::Use::upload ? takes_ : 0;
+    return group;
 }
 
 bool SurfacePool::retire_other_sizes(const SurfaceRequest& request) {
@@ -81,18 +114,18 @@ bool SurfacePool::retire_other_sizes(const SurfaceRequest& request) {
         return std::ranges::any_of(retired_, [&](const SurfaceRequest& other) { return same_shape(shape, other); });
     };
     const bool revived = was_retired(request);
-    for (const auto& entry : entries_) {
-        const SurfaceRequest& old = entry->made_for;
+    for (const auto& group : groups_) {
+        const SurfaceRequest& old = group->shape;
         if (old.role != request.role || old.format != request.format || old.role.use == SurfaceRole::Use::upload) {
             continue;
         }
         if (old.size == request.size) {
-            entry->outdated = false;
-            entry->revived |= revived;
-            entry->last_taken = takes_;
+            group->outdated = false;
+            group->revived |= revived;
+            group->last_taken = takes_;
         } else if (could_be_resize(surface_bytes(old), surface_bytes(request)) &&
-                   !(entry->revived && takes_ - entry->last_taken < takes_to_forget_a_turn)) {
-            if (!entry->outdated.exchange(true) && !was_retired(old)) {
+                   !(group->revived && takes_ - group->last_taken < takes_to_forget_a_turn)) {
+            if (!group->outdated.exchange(true) && !was_retired(old)) {
                 std::shift_right(retired_.begin(), retired_.end(), 1);
                 retired_.front() = old;
             }
@@ -101,31 +134,35 @@ bool SurfacePool::retire_other_sizes(const SurfaceRequest& request) {
     return revived;
 }
 
-std::shared_ptr<PooledSurface> SurfacePool::find_idle(const SurfaceRequest& request) const {
-    std::shared_ptr<PooledSurface> borrowed;
-    for (const auto& entry : entries_) {
-        const SurfaceRequest& old = entry->made_for;
-        if (entry->leased || old.size != request.size || old.format != request.format) {
+SurfaceGroup* SurfacePool::find_idle(const SurfaceRequest& request) const {
+    SurfaceGroup* borrowed = nullptr;
+    for (const auto& group : groups_) {
+        const SurfaceRequest& old = group->shape;
+        if (group->idle == nullptr || old.size != request.size || old.format != request.format) {
             continue;
         }
         if (old.role == request.role) {
-            return entry;
+            return group.get();
         }
         // Each role is warmed up in full, but at run time another's surface is better than an allocation.
         if (!request.warming) {
-            borrowed = entry;
+            borrowed = group.get();
         }
     }
     return borrowed;
 }
 
 Status SurfacePool::make_room(std::uint64_t needed) {
-    free_idle_if([&](const PooledSurface& entry) {
-        const SurfaceRole& role = entry.made_for.role;
-        const bool expires = (role.use == SurfaceRole::Use::upload || role.wanted != Size{}) && !entry.made_for.warming;
-        return entry.outdated || (expires && entry.last_taken + takes_to_expire < takes_);
-    });
-    free_idle_if([&](const PooledSurface&) { return bytes_ + needed > cap_; });
+    free_outdated();
+    const auto long_unused = [&](const auto& item) { return item.last_taken + takes_to_expire < takes_; };
+    free_idle_if(
+        [&](const SurfaceGroup& group) {
+            const SurfaceRole& role = group.shape.role;
+            return (role.use == SurfaceRole::Use::upload || role.wanted != Size{}) && long_unused(group);
+        },
+        [&](const PooledSurface& entry) { return !entry.warmed && long_unused(entry); });
+    const auto lacks_room = [&](const auto&) { return bytes_ + needed > cap_; };
+    free_idle_if(lacks_room, lacks_room);
     if (bytes_ + needed > cap_) {
         return Error::fixed(ErrorCode::memory_cap, "still_memory_cap is used up by stills that are being held");
     }
@@ -135,22 +172,25 @@ Status SurfacePool::make_room(std::uint64_t needed) {
 void SurfacePool::sweep() {
     // Called on the frame path, where waiting for another thread's allocation is not worth it.
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
-        free_idle_if([](const PooledSurface& entry) { return entry.outdated.load(); });
+        free_outdated();
     }
 }
 
 void SurfacePool::trim() {
     const std::lock_guard lock(mutex_);
-    free_idle_if([](const PooledSurface&) { return true; });
+    free_idle_if(any, any);
 }
 
 void SurfacePool::close() {
     const std::lock_guard lock(mutex_);
-    for (const auto& entry : entries_) {
-        entry->owner = nullptr;
-        entry->surface.reset();
+    for (const auto& group : groups_) {
+        for (const auto& entry : group->members) {
+            entry->owner = nullptr;
+            entry->surface.reset();
+        }
+        group->members.clear();
     }
-    entries_.clear();
+    groups_.clear();
     bytes_ = 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <atomic>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -31,16 +32,38 @@ struct SurfaceRequest {
     bool warming = false;
 };
 
+struct SurfaceGroup;
+
 struct PooledSurface {
     std::unique_ptr<Surface> surface;
-    SurfaceRequest made_for;
+    /// Changes only while it is idle.
+    std::shared_ptr<SurfaceGroup> group;
+    std::list<std::shared_ptr<PooledSurface>>::iterator place;
+    PooledSurface* next_idle = nullptr;
+    std::uint64_t last_taken = 0;
+    bool warmed = false;
+    /// Null once the pool has closed.
+    std::atomic<const SurfacePool*> owner = nullptr;
+};
+
+/// The surfaces of one role, format and size. The pool searches its groups, and never the surfaces that are leased.
+struct SurfaceGroup {
+    /// Needs no lock.
+    void push_idle(PooledSurface& entry) {
+        entry.next_idle = idle.load();
+        while (!idle.compare_exchange_weak(entry.next_idle, &entry)) {
+        }
+    }
+
+    SurfaceRequest shape;
+    std::list<std::shared_ptr<PooledSurface>> members;
+    /// A stack. Only the holder of the pool's lock removes from it, so its top cannot leave and return unseen.
+    std::atomic<PooledSurface*> idle = nullptr;
+    /// When its role last asked for its size. Uploads have only that of each surface.
     std::uint64_t last_taken = 0;
     /// Its size came back after being retired, so it takes turns with another and is no leftover of a resize.
     bool revived = false;
     std::atomic<bool> outdated = false;
-    std::atomic<bool> leased = true;
-    /// Null once the pool has closed.
-    std::atomic<const SurfacePool*> owner = nullptr;
 };
 
 /// Sole use of a pooled surface. Ending it, on any thread, makes no graphics call.
@@ -55,12 +78,12 @@ public:
     }
     ~SurfaceLease() {
         if (entry_) {
-            entry_->leased = false;
+            entry_->group->push_idle(*entry_);
         }
     }
 
     Surface* surface() const { return entry_->surface.get(); }
-    bool outdated() const { return entry_->outdated; }
+    bool outdated() const { return entry_->group->outdated; }
     const SurfacePool* owner() const { return entry_->owner; }
 
 private:
@@ -71,6 +94,9 @@ private:
 class SurfacePool {
 public:
     SurfacePool(Backend& backend, std::uint64_t cap) : backend_(backend), cap_(cap) {}
+    SurfacePool(const SurfacePool&) = delete;
+    SurfacePool& operator=(const SurfacePool&) = delete;
+    ~SurfacePool() { close(); }
 
     Result<SurfaceLease> take(const SurfaceRequest& request);
 
@@ -87,15 +113,21 @@ public:
 private:
     /// Returns whether the size of `request` had been retired itself.
     bool retire_other_sizes(const SurfaceRequest& request);
-    std::shared_ptr<PooledSurface> find_idle(const SurfaceRequest& request) const;
+    /// The group whose idle surface suits `request` best, or null.
+    SurfaceGroup* find_idle(const SurfaceRequest& request) const;
+    SurfaceLease reuse(SurfaceGroup& group, const SurfaceRequest& request, bool revived);
+    /// The group that a surface joins when it is given the role in `request`.
+    std::shared_ptr<SurfaceGroup> group_to_join(const SurfaceRequest& request, bool revived);
     Status make_room(std::uint64_t needed);
-    template <class Predicate>
-    void free_idle_if(Predicate predicate);
+    /// Frees the idle surfaces that pass `is_unwanted`, in the groups that pass `is_searched`.
+    template <class GroupTest, class SurfaceTest>
+    void free_idle_if(GroupTest is_searched, SurfaceTest is_unwanted);
+    void free_outdated();
 
     Backend& backend_;
     const std::uint64_t cap_;
     std::mutex mutex_;
-    std::vector<std::shared_ptr<PooledSurface>> entries_;
+    std::vector<std::shared_ptr<SurfaceGroup>> groups_;
     std::uint64_t takes_ = 0;
     /// The latest sizes to be retired.
     std::array<SurfaceRequest, 8> retired_{};
