@@ -1,5 +1,5 @@
 // Stillframe in an OpenSceneGraph 3.6 viewer, which changes level behind a frozen frame and takes screenshots. Escape
-// quits. The player ticks on the main thread, and its steps cross to the draw thread, where the Gpu lives and dies.
+// quits. The player ticks on the main thread, and its steps cross to the draw thread.
 #include "common/failure.hpp"
 
 #include <stillframe/opengl.hpp>
@@ -11,75 +11,44 @@
 #include <osgViewer/Viewer>
 
 #include <algorithm>
-#include <deque>
+#include <array>
 #include <filesystem>
 #include <iostream>
-#include <mutex>
+#include <utility>
 
 namespace {
 
 using host::require; // Throws a call's error. The library itself never throws.
 
-void log_error(const stillframe::Error& error) {
-    std::cerr << error.message() << '\n';
+stillframe::opengl::Image screen(const osg::GraphicsContext& context) {
+    const osg::GraphicsContext::Traits& window = *context.getTraits();
+    return {.size = {static_cast<std::uint32_t>(window.width), static_cast<std::uint32_t>(window.height)}};
 }
 
-/// Owning the thread lets the Gpu die while its context is current, however the viewer ends.
-class DrawThread : public osg::GraphicsThread {
-public:
-    /// On the main thread, once before each frame. The draw thread may be a frame behind.
-    void send(const stillframe::Step& step, std::optional<stillframe::ReadRequest> screenshot) {
-        const std::lock_guard lock(mutex_);
-        frames_.emplace_back(step, std::move(screenshot));
-    }
-
-    void run() override {
-        context().makeCurrent();
-        const auto loader = [](const char* name) { return osg::getGLExtensionFuncPtr(name); };
-        auto attached = stillframe::opengl::attach({.get_proc_address = loader}, {.on_error = log_error});
-        if (attached) {
-            gpu_ = *std::move(attached);
-            gpu_.warm_up(stillframe::presets::iris(), screen());
-        } else {
-            log_error(attached.error()); // The game goes on, with cuts for transitions.
-        }
-        osg::GraphicsThread::run();
-        context().makeCurrent();
-        gpu_ = {}; // Finishes the screenshots that are still on their way.
-        context().releaseContext();
-    }
-
-    /// On this thread, once the camera has drawn.
-    void finish_frame() {
-        std::unique_lock lock(mutex_);
-        auto [step, screenshot] = std::move(frames_.front());
-        frames_.pop_front();
-        lock.unlock();
-        stillframe::opengl::Work work = gpu_.record();
-        work.draw(step, screen());
+struct FinishFrame : osg::Camera::DrawCallback {
+    /// On the draw thread, once the camera has drawn.
+    void operator()(osg::RenderInfo& info) const override {
+        auto [step, screenshot] = std::exchange(frames[drawn++ % frames.size()], {});
+        const stillframe::opengl::Image image = screen(*info.getState()->getGraphicsContext());
+        stillframe::opengl::Work work = gpu.record();
+        work.draw(step, image);
         if (screenshot) {
-            work.read(screen(), std::move(*screenshot));
+            work.read(image, std::move(*screenshot));
         }
         work.submitted();
     }
 
-private:
-    osg::GraphicsContext& context() { return dynamic_cast<osg::GraphicsContext&>(*getParent()); }
-
-    stillframe::opengl::Image screen() {
-        const osg::GraphicsContext::Traits& window = *context().getTraits();
-        return {.size = {static_cast<std::uint32_t>(window.width), static_cast<std::uint32_t>(window.height)}};
+    /// However the window closes, this comes after the draw thread has stopped and before the context is destroyed.
+    void releaseGLObjects(osg::State* state) const override {
+        if (state != nullptr && state->getGraphicsContext()->makeCurrent()) {
+            gpu = {}; // Finishes the screenshots that are still on their way.
+        }
     }
 
-    stillframe::opengl::Gpu gpu_;
-    std::mutex mutex_;
-    std::deque<std::pair<stillframe::Step, std::optional<stillframe::ReadRequest>>> frames_;
-};
-
-struct FinishFrame : osg::Camera::DrawCallback {
-    void operator()(osg::RenderInfo& info) const override {
-        dynamic_cast<DrawThread&>(*info.getState()->getGraphicsContext()->getGraphicsThread()).finish_frame();
-    }
+    mutable stillframe::opengl::Gpu gpu;
+    /// Viewer::frame returns only once its frame has begun to draw, so the main thread always has the other slot.
+    mutable std::array<std::pair<stillframe::Step, std::optional<stillframe::ReadRequest>>, 2> frames;
+    mutable std::size_t drawn = 0;
 };
 
 osg::ref_ptr<osg::Geometry> rectangle(const osg::Vec3& corner, float width, float height, const osg::Vec4& color) {
@@ -100,6 +69,7 @@ struct Game {
             throw std::runtime_error("no window could be opened");
         }
         windows[0]->setWindowName("Stillframe in OpenSceneGraph");
+        windows[0]->realize();
         camera.setProjectionMatrixAsOrtho(0, 320, 0, 200, -2, 2);
         camera.setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
         camera.getOrCreateStateSet()->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
@@ -125,9 +95,15 @@ struct Game {
 };
 
 void play(Game& game, const std::filesystem::path& folder) {
-    const osg::ref_ptr<DrawThread> draw_thread = new DrawThread;
-    game.camera.getGraphicsContext()->setGraphicsThread(draw_thread);
-    game.camera.setFinalDrawCallback(new FinishFrame);
+    osg::GraphicsContext& context = *game.camera.getGraphicsContext();
+    const osg::ref_ptr<FinishFrame> finish = new FinishFrame;
+    game.camera.setFinalDrawCallback(finish);
+    context.makeCurrent(); // The draw thread starts with the first frame.
+    const auto loader = [](const char* name) { return osg::getGLExtensionFuncPtr(name); };
+    const auto log_error = [](const stillframe::Error& error) { std::cerr << error.message() << '\n'; };
+    finish->gpu = require(stillframe::opengl::attach({.get_proc_address = loader}, {.on_error = log_error}));
+    require(finish->gpu.warm_up(stillframe::presets::iris(), screen(context)));
+    context.releaseContext();
     stillframe::Player player;
     stillframe::Saver saver;
 
@@ -137,14 +113,15 @@ void play(Game& game, const std::filesystem::path& folder) {
         } else if (frame == 30) {
             player.release(); // The level has loaded.
         }
-        std::optional<stillframe::ReadRequest> screenshot;
+        auto& [step, screenshot] = finish->frames[frame % finish->frames.size()];
+        step = player.tick(1.0 / 60);
         if (frame % 10 == 0 && frame <= 90) {
             screenshot = saver.to(folder / (std::to_string(frame) + ".png"));
         }
-        draw_thread->send(player.tick(1.0 / 60), std::move(screenshot));
         game.draw(frame);
     }
     game.viewer.stopThreading();
+    context.close();
     require(saver.wait());
 }
 

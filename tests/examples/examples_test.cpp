@@ -197,9 +197,6 @@ TEST_P(OpenGlHosts, FreezeChangeLevelAndSaveScreenshots) {
 TEST_P(OpenGlHosts, SayThatAnOldContextIsTooOld) {
     Process game = start({"MESA_GL_VERSION_OVERRIDE=2.1"});
     ASSERT_TRUE(eventually([&] { return game.err().find("OpenGL 3.3 or ES 3.0 is needed") != std::string::npos; }));
-    if (GetParam() == "osg") {
-        press("Escape");
-    }
     EXPECT_EQ(game.wait().status, 1);
 }
 
