@@ -224,8 +224,8 @@ private:
     }
 
     static void arrive(void* user, const stillframe_read_result* result) {
-        static_cast<CClient*>(user)->arrivals_.push(
-            {decltype(Result::pixels)(result->pixels), stillframe_outcome_name(result->outcome), result->tag});
+        const char* failure = result->pixels == nullptr ? stillframe_outcome_name(result->outcome) : nullptr;
+        static_cast<CClient*>(user)->arrivals_.push({decltype(Result::pixels)(result->pixels), failure, result->tag});
     }
 
     stillframe_read_request request(const Image& source, std::uint64_t tag) {
@@ -242,11 +242,11 @@ private:
     Api& api_;
     Route route_;
     sf::Origin origin_;
-    stillframe_error error_{};
     Arrivals<Result> arrivals_;
     Held<stillframe_saver, stillframe_saver_destroy> saver_;
     Held<stillframe_gpu, stillframe_gpu_destroy> gpu_;
     Held<stillframe_work, stillframe_work_discard> work_;
+    stillframe_error error_{};
 };
 
 } // namespace

@@ -95,15 +95,19 @@ void c_overhead(const Bench& bench, Row& row, Size size) {
     Scene scene(bench.api, size);
     std::array<Turn, 2> turns;
     Samples ratio;
-    for (std::uint32_t round = 0; round < bench.times(bench.software() && !bench.on_vulkan() ? 6 : 40, 1); ++round) {
-        // New ones each time, since where a pool's memory lies shifts its timings by more than the goal.
-        std::array<LibraryReader, 2> readers{
-            {{scene, {}}, {scene, {.name = "stillframe through C", .through_c = true}}}};
+    for (std::uint32_t round = 0; round < bench.times(bench.software() && !bench.on_vulkan() ? 6 : 120, 1); ++round) {
+        // New ones each time and in either order, since where a pool's memory lies shifts timings by more than the
+        // goal.
+        const std::array<Route, 2> routes{{{}, {.name = "stillframe through C", .through_c = true}}};
+        std::array<std::optional<LibraryReader>, 2> readers;
+        for (const std::size_t i : {round / 2 % 2, 1 - round / 2 % 2}) {
+            readers[i].emplace(scene, routes[i]);
+        }
         Loop loop(bench.api, row);
         std::array<double, 2> medians{};
         for (const std::size_t i : {round % 2, 1 - round % 2}) {
             const Turn turn =
-                loop.run(readers[i], {.frames = bench.times(11, 3), .warm_up_frames = 3, .pace = Pace::lockstep});
+                loop.run(*readers[i], {.frames = bench.times(11, 3), .warm_up_frames = 3, .pace = Pace::lockstep});
             medians[i] = turn.cpu_ms.median();
             turns[i].add(turn);
         }
