@@ -54,6 +54,8 @@ function(stillframe_library name)
                                          PRIVATE "${PROJECT_SOURCE_DIR}/src")
     if(arg_CORE AND NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
+        # In a shared library, the table's stubs would be more cold code for each frame to fetch.
+        target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
     endif()
 endfunction()
 

@@ -17,6 +17,9 @@
 #define STILLFRAME_API __declspec(dllexport)
 #elif defined(_WIN32)
 #define STILLFRAME_API __declspec(dllimport)
+#elif defined(__ELF__) && defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+// Calls skip the procedure linkage table, which a frame's work leaves out of the caches.
+#define STILLFRAME_API __attribute__((visibility("default"), noplt))
 #else
 #define STILLFRAME_API __attribute__((visibility("default")))
 #endif

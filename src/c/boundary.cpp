@@ -2,6 +2,22 @@
 
 namespace stillframe::c {
 
+void read_other_version(const void* given, void* own, std::size_t own_size, const char* argument) {
+    const std::size_t size = size_tag(given, argument);
+    const std::span bytes(static_cast<const unsigned char*>(given), size);
+    const std::size_t known = std::min(size, own_size);
+    if (std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; })) {
+        refuse(ErrorCode::unsupported, argument, " sets a field that Stillframe ", stillframe_version(), " lacks");
+    }
+    std::memset(own, 0, own_size);
+    std::memcpy(own, given, known);
+}
+
+void write_other_version(const void* own, std::size_t own_size, void* target, std::size_t size) {
+    std::memset(target, 0, size);
+    std::memcpy(target, own, std::min(size, own_size));
+}
+
 stillframe_code fail(stillframe_error* error, ErrorCode code, const char* message) noexcept {
     if (error != nullptr) {
         std::size_t length = std::min(std::strlen(message), sizeof(error->message) - 1);

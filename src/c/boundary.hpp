@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.hpp"
+#include "c/placement.hpp"
 
 #include <stillframe/stillframe.h>
 
@@ -22,7 +23,7 @@ struct Misuse {
 };
 
 template <class... Parts>
-[[noreturn]] void refuse(ErrorCode code, const Parts&... parts) {
+[[noreturn]] STILLFRAME_SELDOM void refuse(ErrorCode code, const Parts&... parts) {
     throw Misuse{base::make_error(code, parts...)};
 }
 
@@ -62,20 +63,44 @@ inline std::size_t size_tag(const void* tagged, const char* argument) {
     return size;
 }
 
-/// Fields that an older caller lacks are zero. A newer caller must have left at zero those that this version lacks.
+/// Copies a struct of another version's size over the `own_size` bytes at `own`.
+STILLFRAME_SELDOM void read_other_version(const void* given, void* own, std::size_t own_size, const char* argument);
+STILLFRAME_SELDOM void write_other_version(const void* own, std::size_t own_size, void* target, std::size_t size);
+
+template <class T>
+bool is_own_version(const T* given) {
+    return given != nullptr && *reinterpret_cast<const std::size_t*>(given) == sizeof(T);
+}
+
+/// A struct of the caller's to read, which is copied only if it is of another version. Fields that an older caller
+/// lacks are zero. A newer caller must have left at zero those that this version lacks.
+template <class T>
+class InStruct {
+public:
+    InStruct(const T* given, const char* argument) : value_(given) {
+        if (!is_own_version(given)) {
+            read_other_version(given, &copy_, sizeof(T), argument);
+            value_ = &copy_;
+        }
+    }
+    InStruct(const InStruct&) = delete;
+    InStruct& operator=(const InStruct&) = delete;
+
+    const T& operator*() const { return *value_; }
+
+private:
+    const T* value_;
+    T copy_;
+};
+
 template <class T>
 T read_struct(const T* given, const char* argument) {
-    const std::size_t size = size_tag(given, argument);
-    if (size == sizeof(T)) {
-        return *given;
+    T value;
+    if (is_own_version(given)) {
+        value = *given;
+    } else {
+        read_other_version(given, &value, sizeof(T), argument);
     }
-    const std::span bytes(reinterpret_cast<const unsigned char*>(given), size);
-    const std::size_t known = std::min(size, sizeof(T));
-    if (std::ranges::any_of(bytes.subspan(known), [](unsigned char byte) { return byte != 0; })) {
-        refuse(ErrorCode::unsupported, argument, " sets a field that Stillframe ", stillframe_version(), " lacks");
-    }
-    T value{};
-    std::memcpy(&value, given, known);
     return value;
 }
 
@@ -94,11 +119,8 @@ public:
         value.struct_size = size_;
         if (size_ == sizeof(T)) {
             *target_ = value;
-            return;
-        }
-        std::memcpy(target_, &value, std::min(size_, sizeof(T)));
-        if (size_ > sizeof(T)) {
-            std::memset(target_ + 1, 0, size_ - sizeof(T));
+        } else {
+            write_other_version(&value, sizeof(T), target_, size_);
         }
     }
 
@@ -140,9 +162,9 @@ struct Report {
     const stillframe_gpu_options* gpu;
 };
 
-stillframe_code fail(stillframe_error* error, ErrorCode code, const char* message) noexcept;
+STILLFRAME_SELDOM stillframe_code fail(stillframe_error* error, ErrorCode code, const char* message) noexcept;
 /// Call it while an exception is being handled.
-stillframe_code fail_by_exception(const Report& report) noexcept;
+STILLFRAME_SELDOM stillframe_code fail_by_exception(const Report& report) noexcept;
 
 /// Runs `body`, which returns a Status, and lets no exception out.
 template <class Body>

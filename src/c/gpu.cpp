@@ -117,7 +117,7 @@ ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose
     request.tag = given.tag;
     if (given.on_done != nullptr && purpose == Purpose::read) {
         request.on_done = [home = home.shared_from_this(), on_done = given.on_done,
-                           user = given.user](ReadResult result) {
+                           user = given.user](ReadResult result) STILLFRAME_EACH_FRAME {
             const stillframe_read_result whole = result_of(*home, result, result.error);
             on_done(user, &whole);
         };
@@ -133,7 +133,9 @@ ReadRequest request_to_read(Home& home, const stillframe_read_request* request, 
     if (request == nullptr && has_handle) {
         return {};
     }
-    const auto given = read_options(request, "request");
+    static constexpr stillframe_read_request defaults{.struct_size = sizeof(defaults)};
+    const InStruct own(request != nullptr ? request : &defaults, "request");
+    const stillframe_read_request& given = *own;
     if (!has_handle && given.on_done == nullptr && given.saver == nullptr && given.recorder == nullptr &&
         given.path == nullptr) {
         refuse(ErrorCode::invalid_argument, "read is null, and request has no on_done, saver or recorder");
@@ -162,22 +164,22 @@ Status with_handles(Home& home, std::size_t count, Status warmed) {
 
 stillframe_pixel_view to_view(const PixelLayout& layout, const void* data, std::size_t bytes, Stamp stamp) {
     const std::uint32_t planes = layout.plane_count();
-    const auto plane = [&](std::uint32_t index) {
-        const Plane found = index < planes ? layout.plane(index) : Plane{};
-        return stillframe_plane{found.offset, found.pitch, to_c(found.size)};
-    };
-    return {.struct_size = sizeof(stillframe_pixel_view),
-            .data = data,
-            .byte_size = bytes,
-            .pitch = layout.pitch,
-            .size = to_c(layout.size),
-            .format = static_cast<stillframe_format>(layout.format),
-            .color_space = static_cast<stillframe_color_space>(layout.color_space),
-            .alpha = static_cast<stillframe_alpha_kind>(layout.alpha),
-            .plane_count = planes,
-            .planes = {plane(0), plane(1), plane(2)},
-            .frame = stamp.frame,
-            .seconds = stamp.seconds};
+    stillframe_pixel_view view{.struct_size = sizeof(stillframe_pixel_view),
+                               .data = data,
+                               .byte_size = bytes,
+                               .pitch = layout.pitch,
+                               .size = to_c(layout.size),
+                               .format = static_cast<stillframe_format>(layout.format),
+                               .color_space = static_cast<stillframe_color_space>(layout.color_space),
+                               .alpha = static_cast<stillframe_alpha_kind>(layout.alpha),
+                               .plane_count = planes,
+                               .frame = stamp.frame,
+                               .seconds = stamp.seconds};
+    for (std::uint32_t index = 0; index < planes; ++index) {
+        const Plane plane = layout.plane(index);
+        view.planes[index] = {plane.offset, plane.pitch, to_c(plane.size)};
+    }
+    return view;
 }
 
 /// Borrows a Home's spare settings.
@@ -321,7 +323,7 @@ stillframe_code stillframe_gpu_layout_of(const stillframe_gpu* gpu, stillframe_s
     });
 }
 
-stillframe_code stillframe_gpu_poll(stillframe_gpu* gpu, stillframe_error* error) {
+STILLFRAME_EACH_FRAME stillframe_code stillframe_gpu_poll(stillframe_gpu* gpu, stillframe_error* error) {
     return call(error, [&] { return need(gpu, "gpu").gpu->poll(); });
 }
 
@@ -430,9 +432,9 @@ stillframe_still* stillframe_work_upload(stillframe_work* work, const stillframe
     });
 }
 
-stillframe_code stillframe_work_read(stillframe_work* work, stillframe_source source,
-                                     const stillframe_read_request* request, stillframe_read** read,
-                                     stillframe_error* error) {
+STILLFRAME_EACH_FRAME stillframe_code stillframe_work_read(stillframe_work* work, stillframe_source source,
+                                                           const stillframe_read_request* request,
+                                                           stillframe_read** read, stillframe_error* error) {
     if (read != nullptr) {
         *read = nullptr;
     }
@@ -538,8 +540,8 @@ void stillframe_read_release(stillframe_read* read) {
     Home::free(read);
 }
 
-stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels, stillframe_pixel_view* view,
-                                       stillframe_error* error) {
+STILLFRAME_EACH_FRAME stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels,
+                                                             stillframe_pixel_view* view, stillframe_error* error) {
     return call(error, [&] {
         const Pixels& own = need(pixels, "pixels").pixels;
         const OutStruct out(view, "view");
@@ -549,6 +551,6 @@ stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels, stillfra
     });
 }
 
-void stillframe_pixels_release(stillframe_pixels* pixels) {
+STILLFRAME_EACH_FRAME void stillframe_pixels_release(stillframe_pixels* pixels) {
     Home::free(pixels);
 }

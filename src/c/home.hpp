@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/recycler.hpp"
+#include "c/placement.hpp"
 
 #include <stillframe/gpu.hpp>
 #include <stillframe/stillframe.h>
@@ -65,15 +66,6 @@ public:
         }
     }
 
-    DescribeImage describe = nullptr;
-    stillframe_gpu_options options{};
-    std::atomic<std::uint64_t> preloads_pending = 0;
-    std::atomic<std::uint64_t> preloads_failed = 0;
-
-    /// Lent to one blend at a time, so that the names keep their memory from frame to frame.
-    std::vector<Setting> spare_settings;
-    std::mutex spare_settings_mutex;
-
 private:
     struct Block {
         alignas(std::max_align_t) std::array<std::byte, 112> bytes;
@@ -91,8 +83,10 @@ private:
                 return static_cast<Block*>(block);
             }
         }
-        return new (blocks_.take()) Block{{}, shared_from_this()};
+        return take_unshelved();
     }
+
+    STILLFRAME_SELDOM Block* take_unshelved() { return new (blocks_.take()) Block{{}, shared_from_this()}; }
 
     void give_back(Block* block) {
         for (std::atomic<void*>& place : shelf_) {
@@ -104,7 +98,7 @@ private:
         recycle(block);
     }
 
-    void recycle(Block* block) {
+    STILLFRAME_SELDOM void recycle(Block* block) {
         const std::shared_ptr<Home> alive = std::move(block->owner);
         std::destroy_at(block);
         blocks_.give_back(block);
@@ -113,6 +107,19 @@ private:
     /// Blocks that still own this. A read makes three handles, and a lock and a count for each would add several
     /// percent to its cost.
     std::array<std::atomic<void*>, 8> shelf_{};
+
+public:
+    // Each frame uses the members up to `describe`, so they share cache lines.
+    DescribeImage describe = nullptr;
+    stillframe_gpu_options options{};
+    std::atomic<std::uint64_t> preloads_pending = 0;
+    std::atomic<std::uint64_t> preloads_failed = 0;
+
+    /// Lent to one blend at a time, so that the names keep their memory from frame to frame.
+    std::vector<Setting> spare_settings;
+    std::mutex spare_settings_mutex;
+
+private:
     base::FreeList blocks_{sizeof(Block)};
     std::atomic<std::size_t> reserved_ = 0;
 };
