@@ -99,9 +99,9 @@ void c_overhead(const Bench& bench, Row& row, Size size) {
         // New ones each time and in either order, since where a pool's memory lies shifts timings by more than the
         // goal.
         const std::array<Route, 2> routes{{{}, {.name = "stillframe through C", .through_c = true}}};
-        std::array<std::optional<LibraryReader>, 2> readers;
+        std::array<std::unique_ptr<Reader>, 2> readers;
         for (const std::size_t i : {round / 2 % 2, 1 - round / 2 % 2}) {
-            readers[i].emplace(scene, routes[i]);
+            readers[i] = std::make_unique<LibraryReader>(scene, routes[i]);
         }
         Loop loop(bench.api, row);
         std::array<double, 2> medians{};

@@ -124,9 +124,9 @@ bool SurfacePool::retire_other_sizes(const SurfaceRequest& request) {
             group->revived |= revived;
             group->last_taken = takes_;
         } else if (could_be_resize(surface_bytes(old), surface_bytes(request)) &&
-                   !(group->revived && takes_ - group->last_taken < takes_to_forget_a_turn)) {
+                   (!group->revived || takes_ - group->last_taken >= takes_to_forget_a_turn)) {
             if (!group->outdated.exchange(true) && !was_retired(old)) {
-                std::shift_right(retired_.begin(), retired_.end(), 1);
+                std::ranges::rotate(retired_, retired_.end() - 1);
                 retired_.front() = old;
             }
         }
