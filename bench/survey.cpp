@@ -166,6 +166,7 @@ public:
         }
         if (!lines_.empty()) {
             print_table();
+            report_lines();
             print_gaps();
         }
         if (wants("growth")) {
@@ -226,6 +227,9 @@ private:
             }
         }
         fmt::print("\n\n");
+    }
+
+    void report_lines() const {
         for (const Line& line : lines_) {
             settings_.report.add_silently(line.row);
             for (const std::string& fault : line.row.faults) {

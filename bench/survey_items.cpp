@@ -335,8 +335,8 @@ std::vector<Item> survey_items(const Settings& settings) {
         item.route.through_c = true;
         items.push_back(std::move(item));
     };
-    const auto with = [](auto function, auto... given) {
-        return [function, ... arguments = std::move(given)](const Station& at) { return function(at, arguments...); };
+    const auto with = [](auto function, const auto&... given) {
+        return [function, ... arguments = given](const Station& at) { return function(at, arguments...); };
     };
 
     items.push_back({"setup", "attach", attach, Growth::none});

@@ -48,7 +48,7 @@ Size level_size(const Image& image) {
 
 class Backend final : public render::Backend {
 public:
-    Backend(const Gl& gl, bool baseline_only) : gl_(gl) {
+    Backend(Gl gl, bool baseline_only) : gl_(std::move(gl)) {
         std::array<GLint, 2> viewport{};
         gl_.glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
         capabilities_ = {.max_side = static_cast<std::uint32_t>(
@@ -183,7 +183,8 @@ Result<Gpu> attach(const Host& host, const GpuOptions& options) {
     Gl gl;
     Gpu gpu;
     Status status = gl.load(host);
-    status = status ? render::Access::attach(gpu, std::make_unique<Backend>(gl, host.baseline_only), options) : status;
+    status = status ? render::Access::attach(gpu, std::make_unique<Backend>(std::move(gl), host.baseline_only), options)
+                    : status;
     return status ? Result<Gpu>(std::move(gpu)) : status.error();
 }
 

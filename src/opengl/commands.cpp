@@ -198,13 +198,13 @@ Status Commands::copy_rows(const render::Image& source, Buffer& destination, std
 
 /// OpenGL 3.3 cannot sample a stencil.
 GLuint Commands::stencil_texture_of(const render::Image& source) {
-    if (!stencil_ || stencil_->description().size != source.rect.size()) {
-        stencil_.emplace(gl_, source.rect.size(), Format::s8);
-    }
+    const Size size = source.rect.size();
+    const Surface& stencil =
+        stencil_ && stencil_->description().size == size ? *stencil_ : stencil_.emplace(gl_, size, Format::s8);
     const Raster raster(gl_, false);
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description_of(source));
-    relay(source.rect, GL_STENCIL_INDEX, *stencil_);
-    return stencil_->description().texture;
+    relay(source.rect, GL_STENCIL_INDEX, stencil);
+    return stencil.description().texture;
 }
 
 Status Commands::pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,

@@ -23,8 +23,8 @@ void set_switch(const Gl& gl, GLenum name, bool on) {
 }
 
 /// Where each draw buffer or viewport has its own switch, only the first is touched.
-void set_first(const Gl& gl, bool indexed, GLenum name, bool on) {
-    if (indexed) {
+void set_first(const Gl& gl, bool several, GLenum name, bool on) {
+    if (several && gl.glEnablei != nullptr) {
         (on ? gl.glEnablei : gl.glDisablei)(name, 0);
     } else {
         set_switch(gl, name, on);
@@ -32,7 +32,7 @@ void set_first(const Gl& gl, bool indexed, GLenum name, bool on) {
 }
 
 void set_output(const Gl& gl, bool blend, bool scissor, const std::array<GLboolean, 4>& mask) {
-    set_first(gl, gl.glEnablei != nullptr, GL_BLEND, blend);
+    set_first(gl, true, GL_BLEND, blend);
     set_first(gl, gl.glViewportIndexedf != nullptr, GL_SCISSOR_TEST, scissor);
     if (gl.glColorMaski != nullptr) {
         gl.glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);

@@ -472,8 +472,8 @@ std::optional<Format> from_color(const Texel& source, Output output) {
         if (source.channels.size() == 1) {
             return Format::r32f;
         }
-        return source.channels[0].bits <= (source.number == Number::floating ? 16 : 11) ? Format::rgba16f
-                                                                                        : Format::rgba32f;
+        return source.channels[0].bits <= (source.number == Number::floating ? 16U : 11U) ? Format::rgba16f
+                                                                                          : Format::rgba32f;
     default: return {};
     }
 }

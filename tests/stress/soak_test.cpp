@@ -37,6 +37,15 @@ public:
         }
     }
 
+    Soak(const Soak&) = delete;
+    Soak& operator=(const Soak&) = delete;
+
+    /// The stage's Gpu outlives the buffers and callbacks of the reads, so none may still be on its way.
+    ~Soak() {
+        side_thread_ = {};
+        take_stock();
+    }
+
     void play(std::uint32_t frames) {
         for (std::uint32_t i = 0; i < frames && !testing::Test::HasFailure(); ++i) {
             end_frame(record_frame(!dice_.one_in(25)));
