@@ -13,12 +13,10 @@ vec4 transition(vec2 uv) {
     coarse *= 0.6 + coarse * (1.2 - 0.8 * coarse);
     // Squares are whole pixels, so they are all alike and their edges are sharp.
     float largest = cellSize(count, 6.0) / _pixel.y;
-    vec2 square = floor(mix(1.0, largest, coarse) + 0.5) * _pixel;
-    vec2 anchor = floor(clamp(origin, 0.0, 1.0) / _pixel + 0.25) * _pixel;
-    vec2 cell = floor((uv - anchor) / square);
-    vec2 source = anchor + (cell + 0.5) * square;
-    // A square that the border cuts may have its centre outside the picture.
-    source = clamp(source, 0.5 * _pixel, 1.0 - 0.5 * _pixel);
+    float square = floor(mix(1.0, largest, coarse) + 0.5);
+    vec2 anchor = floor(clamp(origin, 0.0, 1.0) / _pixel + 0.25);
+    vec2 cell = floor((uv / _pixel - anchor) / square);
+    vec2 source = _centerOf(anchor + cell * square + floor(0.5 * square));
 
     float changed = ramp(staggered(cellRandom(cell, seed), stagger));
     return mix(getFromColor(source), getToColor(source), changed);

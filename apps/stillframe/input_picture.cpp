@@ -31,10 +31,14 @@ Pixbuf adopt(GdkPixbuf* pixels) {
 }
 
 struct SizeGuard {
-    std::uint32_t longest_side;
+    const SideLimit& longest_side;
     Size found{};
 
-    bool exceeded() const { return std::max(found.width, found.height) > longest_side; }
+    bool exceeded() const {
+        constexpr std::uint32_t fits_anywhere = 2048;
+        const std::uint32_t side = std::max(found.width, found.height);
+        return side > fits_anywhere && side > longest_side.get();
+    }
 
     /// Hears the size from the header. Asking for no pixels stops the decoder before it allocates any.
     static void on_size(GdkPixbufLoader* loader, int width, int height, SizeGuard* self) {
@@ -45,7 +49,7 @@ struct SizeGuard {
     }
 };
 
-Pixbuf decode(const PictureFile& file, std::uint32_t longest_side) {
+Pixbuf decode(const PictureFile& file, const SideLimit& longest_side) {
     GError* error = nullptr;
     SizeGuard guard{longest_side};
     const std::unique_ptr<GdkPixbufLoader, Unreference> loader(gdk_pixbuf_loader_new_with_type(file.format, &error));
@@ -60,7 +64,7 @@ Pixbuf decode(const PictureFile& file, std::uint32_t longest_side) {
     if (guard.exceeded()) {
         g_clear_error(&error);
         throw std::runtime_error(fmt::format("{}x{} is too large: the device's limit is {} pixels a side",
-                                             guard.found.width, guard.found.height, longest_side));
+                                             guard.found.width, guard.found.height, longest_side.get()));
     }
     if (file.truncated) {
         g_clear_error(&error);
@@ -97,7 +101,7 @@ void Unreference::operator()(void* object) const {
     g_object_unref(object);
 }
 
-Picture Picture::load(const std::string& path, std::uint32_t longest_side) {
+Picture Picture::load(const std::string& path, const SideLimit& longest_side) {
     try {
         Picture picture;
         const PictureFile file = read_picture_file(path);
@@ -116,7 +120,7 @@ Picture Picture::load_regular_file(const std::filesystem::path& path, std::uint3
     if (std::error_code ignored; is_other(status(path, ignored))) {
         throw std::runtime_error(fmt::format("cannot load '{}': it is not a regular file", path.string()));
     }
-    return load(path.string(), longest_side);
+    return load(path.string(), std::async(std::launch::deferred, [=] { return longest_side; }));
 }
 
 void Picture::shrink_for(Size screen, stillframe::Fit fit) {

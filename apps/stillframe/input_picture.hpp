@@ -3,6 +3,7 @@
 #include <stillframe/pixels.hpp>
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -15,12 +16,15 @@ struct Unreference {
     void operator()(void* object) const;
 };
 
+/// The device's limit. A picture that fits every device does not wait for it.
+using SideLimit = std::shared_future<std::uint32_t>;
+
 /// A picture file, decoded to upright RGBA8 with straight alpha.
 class Picture {
 public:
     /// Takes PNG, JPEG, WebP, BMP and TGA, known by content. A side longer than `longest_side` is refused before any
     /// pixel is decoded. Errors are thrown, and name the file. Any thread.
-    static Picture load(const std::string& path, std::uint32_t longest_side);
+    static Picture load(const std::string& path, const SideLimit& longest_side);
     /// For a name that another file gives, which must not make us wait on a pipe.
     static Picture load_regular_file(const std::filesystem::path& path, std::uint32_t longest_side);
 

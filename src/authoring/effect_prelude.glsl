@@ -8,7 +8,7 @@ layout(constant_id = 2) const bool _decodeOutput = false;
 // The EndShape of render/seam.hpp. All but the first spare the shader reading its placement.
 layout(constant_id = 3) const int _fromShape = 0;
 layout(constant_id = 4) const int _toShape = 0;
-const int _placed = 0, _wholeOpaque = 2, _onlyColor = 3;
+const int _placed = 0, _onlyColor = 1, _topDownOpaque = 3, _bottomUp = 4, _bottomUpOpaque = 5;
 
 // These mirror EndUniforms and DrawUniforms in render/seam.hpp. Binding 1 is the effect's parameter block.
 struct _End {
@@ -43,11 +43,16 @@ vec2 _position() {
     return gl_FragCoord.xy * _draw.toPosition.xy + _draw.toPosition.zw;
 }
 
+// The uv of the centre of a pixel, or of the nearest one inside. An end that maps 1:1 needs no filtering there.
+vec2 _centerOf(vec2 wholePixels) {
+    return clamp((wholePixels + 0.5) * _pixel, 0.5 * _pixel, 1.0 - 0.5 * _pixel);
+}
+
 vec4 _sampleEnd(sampler2D picture, _End end, int shape, bool encode, vec2 uv) {
     if (shape == _onlyColor) {
         return end.color;
     }
-    vec2 place = vec2(uv.x, 1.0 - uv.y);
+    vec2 place = shape >= _bottomUp ? uv : vec2(uv.x, 1.0 - uv.y);
     if (shape == _placed) {
         place = clamp(uv * end.toTexture.xy + end.toTexture.zw, end.texels.xy, end.texels.zw);
     }
@@ -56,7 +61,7 @@ vec4 _sampleEnd(sampler2D picture, _End end, int shape, bool encode, vec2 uv) {
         color.rgb = _srgbEncode(color.rgb);
     }
     if (shape != _placed) {
-        return vec4(color.rgb, shape == _wholeOpaque ? 1.0 : color.a);
+        return vec4(color.rgb, shape == _topDownOpaque || shape == _bottomUpOpaque ? 1.0 : color.a);
     }
     bool shown = all(greaterThanEqual(vec4(uv, end.shown.zw), vec4(end.shown.xy, uv)));
     return shown ? vec4(color.rgb, end.alpha.x > 0.0 ? color.a : 1.0) : end.color;

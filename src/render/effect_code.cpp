@@ -128,14 +128,17 @@ private:
     std::vector<Facts> ids_;
 };
 
-/// Finds the ids that hold nothing but the uv that `main` passes to `transition`. It starts from all that could, and
-/// strikes out each that anything else can reach.
-class OwnUv {
+/// Finds the ids that hold nothing but the centre of a pixel: the uv that `main` passes to `transition`, or a result of
+/// `_centerOf`. It starts from all that could, and strikes out each that anything else can reach.
+class PixelCenters {
 public:
-    explicit OwnUv(const Module& module) : module_(module), holds_(module.bound()) {
+    explicit PixelCenters(const Module& module) : module_(module), holds_(module.bound()) {
         for (const auto& [op, words, function] : module.instructions()) {
             if (op == Op::load || op == Op::function_parameter ||
                 (op == Op::variable && words[2] == function_storage && words.size() == 3)) {
+                holds_[words[1]] = true;
+            }
+            if (op == Op::function_call && module[words[2]].name == "_centerOf(vf2;") {
                 holds_[words[1]] = true;
             }
             if (op == Op::function_call && module[function].name == "main" &&
@@ -284,12 +287,12 @@ private:
 
 } // namespace
 
-bool samples_in_place(Words spirv) {
+bool samples_pixel_centers(Words spirv) {
     if (spirv.empty()) {
         return false;
     }
     const Module module(spirv);
-    const OwnUv own_uv(module);
+    const PixelCenters centers(module);
     const auto is_end = [&](Word id) { return module[id].binding == from_binding || module[id].binding == to_binding; };
     return std::ranges::all_of(module.instructions(), [&](const Instruction& instruction) {
         const auto& [op, words, function] = instruction;
@@ -297,7 +300,7 @@ bool samples_in_place(Words spirv) {
             (op == Op::load && is_end(words[2])) || (op == Op::function_call && std::ranges::any_of(words, is_end));
         const Module::Facts& user = module[function];
         return !uses_an_end || ((user.name == "getFromColor(vf2;" || user.name == "getToColor(vf2;") &&
-                                own_uv.held_by(user.parameters[0]));
+                                centers.held_by(user.parameters[0]));
     });
 }
 

@@ -9,8 +9,8 @@
 
 namespace stillframe::render {
 
-/// True only if the effect provably samples `from` and `to` at no other place than the uv of its own pixel.
-bool samples_in_place(std::span<const std::uint32_t> spirv);
+/// True only if the effect provably samples `from` and `to` only at the centres of pixels.
+bool samples_pixel_centers(std::span<const std::uint32_t> spirv);
 
 /// The code, with the uniforms of `draw` but for progress turned into constants. Arrays and matrices stay uniforms, so
 /// the blocks must still be bound.

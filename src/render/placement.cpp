@@ -73,11 +73,13 @@ EndShape shape_of(const Picture& picture, Size target) {
     if (!picture.has_image()) {
         return EndShape::only_color;
     }
-    if (image.rect.size() != image.size || image.origin != Origin::top_left ||
-        fitted_span(picture, target) != std::array{1.0, 1.0}) {
+    if (image.rect.size() != image.size || fitted_span(picture, target) != std::array{1.0, 1.0}) {
         return EndShape::placed;
     }
-    return image.opaque ? EndShape::whole_opaque : EndShape::whole;
+    if (image.origin == Origin::bottom_left) {
+        return image.opaque ? EndShape::bottom_up_opaque : EndShape::bottom_up;
+    }
+    return image.opaque ? EndShape::top_down_opaque : EndShape::top_down;
 }
 
 DrawUniforms place_target(const Image& target, float progress) {

@@ -71,8 +71,8 @@ struct Image {
 
 enum class Aspect : std::uint8_t { color, depth, stencil };
 
-/// `placed` can draw any end. The others are shortcuts for a top-down image that fills the target, and for no image.
-enum class EndShape : std::uint8_t { placed, whole, whole_opaque, only_color };
+/// `placed` can draw any end. The others are shortcuts for no image, and for one that fills the target.
+enum class EndShape : std::uint8_t { placed, only_color, top_down, top_down_opaque, bottom_up, bottom_up_opaque };
 
 /// What decides the pipeline of a draw, beside its effect.
 struct DrawVariant {

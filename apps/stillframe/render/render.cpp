@@ -130,24 +130,42 @@ private:
     std::optional<Blend> blend_;
 };
 
+/// Keeps the promise even if it fails, since a decoder may be waiting.
+std::unique_ptr<Graphics> open_graphics(const GraphicsOptions& options, std::promise<std::uint32_t>& longest_side) {
+    try {
+        auto graphics = Graphics::open(options);
+        longest_side.set_value(graphics->longest_side());
+        return graphics;
+    } catch (...) {
+        longest_side.set_value(0);
+        throw;
+    }
+}
+
 } // namespace
 
 void render(const RenderArguments& arguments, const GraphicsOptions& graphics_options) {
     const Plan plan = make_plan(arguments);
-    const auto graphics = Graphics::open(graphics_options);
-    const std::uint32_t limit = graphics->longest_side();
-    if (plan.size && std::max(plan.size->width, plan.size->height) > limit) {
+    // The pictures are decoded while the device starts.
+    std::promise<std::uint32_t> longest_side;
+    const SideLimit limit = longest_side.get_future();
+    const auto start_loading = [limit](const std::string& path) {
+        return std::async(std::launch::async, Picture::load, path, limit);
+    };
+    auto from = start_loading(arguments.from);
+    auto to = start_loading(arguments.to);
+    const auto graphics = open_graphics(graphics_options, longest_side);
+    if (plan.size && std::max(plan.size->width, plan.size->height) > limit.get()) {
         throw std::runtime_error(fmt::format("--size {}x{} is too large: the device's limit is {} pixels a side",
-                                             plan.size->width, plan.size->height, limit));
+                                             plan.size->width, plan.size->height, limit.get()));
     }
 
-    auto loading = std::async(std::launch::async, [&] { return Picture::load(arguments.to, limit); });
-    Inputs inputs{Picture::load(arguments.from, limit), loading.get()};
+    Inputs inputs{from.get(), to.get()};
     const Size size = plan.size.value_or(inputs.from.size());
     inputs.from.shrink_for(size, plan.look.preset.fit);
     inputs.to.shrink_for(size, plan.look.preset.fit);
     for (const auto& [parameter, file] : plan.look.sources.textures) {
-        inputs.textures.emplace(file, Picture::load_regular_file(file, limit));
+        inputs.textures.emplace(file, Picture::load_regular_file(file, limit.get()));
     }
 
     // Raw output has no file to clean up, and may be stuck in a write.
