@@ -4,8 +4,6 @@
 // out along its sector at a speed of its own, while its ring falls as a whole. So in each ring only the two sectors
 // nearest to a pixel can cover it. A cheap pass lists the shards that are near enough, and a second one draws those.
 
-#extension GL_EXT_control_flow_attributes : require
-
 #include "lib/hash.glsl"
 #include "lib/screen.glsl"
 #include "lib/sheet.glsl"
@@ -156,40 +154,53 @@ vec2 crackStrays(Pane pane, int signedSector) {
     return (sectorRandoms(sectorBits(pane, RINGS, signedSector)) - 0.5) * CRACK_SCATTER;
 }
 
-// Bit 2 * ring + n is set if the n-th of that ring's two sectors may cover `point`. `firsts` gets the first of those
-// sectors for each ring, in five bits each.
-int findCandidates(Pane pane, vec2 point, out int firsts) {
-    int candidates = 0;
-    int loose = 0;
-    float range;
-    float position;
-    firsts = 0;
-    [[unroll]] for (int index = 0; index < RINGS; ++index) {
-        Ring ring = makeRing(pane, float(index));
-        vec2 fallen = point + vec2(0.0, ring.fall);
-        loose |= ring.age > 0.0 ? 3 << (2 * index) : 0;
-        range = length(fallen);
-        position = roughAngle(fallen) * (pane.sectors * (0.5 / PI));
-        float first = floor(position);
-        firsts |= (int(first) & 31) << (5 * index);
+struct Search {
+    int candidates; // Bit 2 * ring + n is set if the n-th of that ring's two sectors may cover the point.
+    int firsts;     // The first of those sectors for each ring, in five bits each.
+    int loose;      // Both bits of each ring that has begun to move.
+};
 
-        // Until a ring moves, its radii alone bound its shards more tightly.
-        float reach = (ring.age > 0.0 ? ring.reach : ring.halfWidth) + pane.pixel;
-        float sectorAngle = ring.age > 0.0 ? 1.96 * pane.halfSector : 0.0;
-        vec2 speeds = sectorRandoms(sectorBits(pane, index, int(first)));
-        vec2 flown = (ring.middle + ring.drift) + ring.spread * speeds;
-        vec2 zoomed = reach + (reach * ring.zoom) * speeds;
-        // The squared distances between polar points, rounded down.
-        vec2 aside = (position - first) - vec2(0.0, 1.0);
-        vec2 gaps = (range - flown) * (range - flown) + (range * sectorAngle * sectorAngle) * flown * aside * aside;
-        bvec2 isNear = lessThan(gaps, zoomed * zoomed);
-        candidates |= (isNear.x ? 1 << (2 * index) : 0) | (isNear.y ? 2 << (2 * index) : 0);
-    }
+// Gives the point's distance from the impact, and its angle in sectors, as that ring sees them.
+vec2 searchRing(inout Search search, Pane pane, vec2 point, int index) {
+    Ring ring = makeRing(pane, float(index));
+    vec2 fallen = point + vec2(0.0, ring.fall);
+    search.loose |= ring.age > 0.0 ? 3 << (2 * index) : 0;
+    float range = length(fallen);
+    float position = roughAngle(fallen) * (pane.sectors * (0.5 / PI));
+    float first = floor(position);
+    search.firsts |= (int(first) & 31) << (5 * index);
+
+    // Until a ring moves, its radii alone bound its shards more tightly.
+    float reach = (ring.age > 0.0 ? ring.reach : ring.halfWidth) + pane.pixel;
+    float sectorAngle = ring.age > 0.0 ? 1.96 * pane.halfSector : 0.0;
+    vec2 speeds = sectorRandoms(sectorBits(pane, index, int(first)));
+    vec2 flown = (ring.middle + ring.drift) + ring.spread * speeds;
+    vec2 zoomed = reach + (reach * ring.zoom) * speeds;
+    // The squared distances between polar points, rounded down.
+    vec2 aside = (position - first) - vec2(0.0, 1.0);
+    vec2 gaps = (range - flown) * (range - flown) + (range * sectorAngle * sectorAngle) * flown * aside * aside;
+    bvec2 isNear = lessThan(gaps, zoomed * zoomed);
+    search.candidates |= (isNear.x ? 1 << (2 * index) : 0) | (isNear.y ? 2 << (2 * index) : 0);
+    return vec2(range, position);
+}
+
+// Gives the fields of the same names in Search.
+int findCandidates(Pane pane, vec2 point, out int firsts) {
+    Search search = Search(0, 0, 0);
+    // One call for each of the RINGS. OpenGL has no way to ask for a loop to be unrolled.
+    searchRing(search, pane, point, 0);
+    searchRing(search, pane, point, 1);
+    searchRing(search, pane, point, 2);
+    searchRing(search, pane, point, 3);
+    vec2 polar = searchRing(search, pane, point, 4);
+    float range = polar.x;
+    float position = polar.y;
+    firsts = search.firsts;
     // Rings that are still in place share their straight cracks with the last one, so one test picks the sector in all.
     float crack = floor(position) + 0.5 + crackStrays(pane, int(floor(position))).y;
     float pastCrack = (position - crack) * (2.0 * pane.halfSector);
     bool clear = (abs(pastCrack) - 0.004) * range > pane.pixel;
-    return candidates & (clear ? loose | (pastCrack < 0.0 ? 0x555 : 0xaaa) : -1);
+    return search.candidates & (clear ? search.loose | (pastCrack < 0.0 ? 0x555 : 0xaaa) : -1);
 }
 
 // The direction of a straight crack, seen from the sector on its `side`.

@@ -21,3 +21,4 @@ stillframe_doc_code(docs/c.md c)
 stillframe_doc_code(docs/love.md lua) # tests/c runs this one.
 stillframe_doc_code(docs/vulkan.md cpp)
 stillframe_doc_code(docs/opengl.md cpp)
+stillframe_doc_code(README.md cpp)

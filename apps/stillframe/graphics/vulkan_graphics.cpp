@@ -49,10 +49,15 @@ VkFormat to_vulkan(Format format) {
     }
 }
 
+/// A software driver gains nothing from a second frame, whose memory would only push the pictures out of the cache.
+std::uint32_t useful_frames_in_flight(const host::Device& device) {
+    return device.properties().deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? 1 : Graphics::frames_in_flight;
+}
+
 } // namespace
 
 VulkanGraphics::VulkanGraphics(const GraphicsOptions& options, const Window* window, Format window_format)
-    : window_(window), device_(device_options(options, window)), frames_(device_, frames_in_flight) {
+    : window_(window), device_(device_options(options, window)), frames_(device_, useful_frames_in_flight(device_)) {
     if (window != nullptr) {
         using Encoding = host::Swapchain::Encoding;
         swapchain_ = std::make_unique<host::Swapchain>(

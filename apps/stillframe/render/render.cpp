@@ -57,6 +57,7 @@ public:
 
     void add(float progress) {
         graphics_.begin_frame(target_);
+        require(library_->gpu().poll()); // The sooner a frame reaches the sink, the fewer buffers take turns.
         stillframe::Work& work = library_->record();
         const stillframe::Source frame = draw(work, progress);
         stillframe::ReadRequest request = sink_.next_frame();
