@@ -151,15 +151,12 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
     draw.uniforms.to = place_end(ends[1], target.rect.size());
     const bool just_shows = arguments.effect->hash == own_effects::show()->hash;
     const bool specializes = specializes_ && !just_shows;
-    const bool at_centers = just_shows || (specializes && samples_pixel_centers(arguments.effect->spirv));
     for (std::size_t i = 0; i < ends.size(); ++i) {
         const Image& image = ends[i].image;
         if (ends[i].has_image() && (image.color_space == ColorSpace::pq) != (target.color_space == ColorSpace::pq)) {
             return make_error(ErrorCode::unsupported, "a picture whose color_space is ", image.color_space,
                               " cannot be drawn to a target whose color_space is ", target.color_space);
         }
-        const bool exact = at_centers && is_one_to_one(ends[i], target.rect.size());
-        draw.inputs[i] = {image, !exact && backend.support(image.format).filter};
     }
     for (std::size_t i = 0; i < arguments.textures.size(); ++i) {
         if (arguments.textures[i]) {
@@ -178,6 +175,12 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
         return pipeline.error();
     }
     draw.pipeline = pipeline->get();
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+        // Filtering there would only cost time, and a little exactness.
+        const bool at_centers = just_shows || draw.pipeline->samples_pixel_centers[i];
+        const bool exact = at_centers && is_one_to_one(ends[i], target.rect.size());
+        draw.inputs[i] = {ends[i].image, !exact && backend.support(ends[i].image.format).filter};
+    }
     pipelines_[operation_count_] = *pipeline;
     add(draw);
     return {};

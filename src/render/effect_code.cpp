@@ -287,21 +287,23 @@ private:
 
 } // namespace
 
-bool samples_pixel_centers(Words spirv) {
+std::array<bool, 2> samples_pixel_centers(Words spirv) {
     if (spirv.empty()) {
-        return false;
+        return {};
     }
     const Module module(spirv);
     const PixelCenters centers(module);
-    const auto is_end = [&](Word id) { return module[id].binding == from_binding || module[id].binding == to_binding; };
-    return std::ranges::all_of(module.instructions(), [&](const Instruction& instruction) {
-        const auto& [op, words, function] = instruction;
-        const bool uses_an_end =
-            (op == Op::load && is_end(words[2])) || (op == Op::function_call && std::ranges::any_of(words, is_end));
-        const Module::Facts& user = module[function];
-        return !uses_an_end || ((user.name == "getFromColor(vf2;" || user.name == "getToColor(vf2;") &&
-                                centers.held_by(user.parameters[0]));
-    });
+    const auto only_centers = [&](Word binding, std::string_view getter) {
+        const auto is_end = [&](Word id) { return module[id].binding == binding; };
+        return std::ranges::all_of(module.instructions(), [&](const Instruction& instruction) {
+            const auto& [op, words, function] = instruction;
+            const bool uses_it =
+                (op == Op::load && is_end(words[2])) || (op == Op::function_call && std::ranges::any_of(words, is_end));
+            const Module::Facts& user = module[function];
+            return !uses_it || (user.name == getter && centers.held_by(user.parameters[0]));
+        });
+    };
+    return {only_centers(from_binding, "getFromColor(vf2;"), only_centers(to_binding, "getToColor(vf2;")};
 }
 
 std::vector<Word> specialize(Words spirv, const Draw& draw) {

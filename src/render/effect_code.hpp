@@ -3,14 +3,15 @@
 
 #include "render/seam.hpp"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 namespace stillframe::render {
 
-/// True only if the effect provably samples `from` and `to` only at the centres of pixels.
-bool samples_pixel_centers(std::span<const std::uint32_t> spirv);
+/// For `from` and for `to`: true only if the effect provably samples it nowhere but at the centres of pixels.
+std::array<bool, 2> samples_pixel_centers(std::span<const std::uint32_t> spirv);
 
 /// The code, with the uniforms of `draw` but for progress turned into constants. Arrays and matrices stay uniforms, so
 /// the blocks must still be bound.

@@ -1,5 +1,7 @@
 #include "render/pipelines.hpp"
 
+#include "render/effect_code.hpp"
+
 namespace stillframe::render {
 
 std::shared_ptr<Pipelines::Entry> Pipelines::find(const Key& key, const Effect& owner) {
@@ -35,6 +37,9 @@ Result<SharedPipeline> Pipelines::compile_once(const Key& key, const Effect& own
                 return pipeline.error();
             }
             entry->pipeline = std::move(*pipeline);
+            if (owner) {
+                entry->pipeline->samples_pixel_centers = samples_pixel_centers(owner->spirv);
+            }
             entry->ready = true;
         }
     }

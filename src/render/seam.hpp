@@ -27,7 +27,11 @@ public:
 /// A texture of our own. It is always sampled and drawn without the hardware's sRGB curve.
 class Surface : public Resource {};
 
-class Pipeline : public Resource {};
+class Pipeline : public Resource {
+public:
+    /// Set by the renderer, for `from` and `to`: whether an end that maps 1:1 may be sampled without filtering.
+    std::array<bool, 2> samples_pixel_centers{};
+};
 
 enum class Memory : std::uint8_t { device, readback, upload };
 

@@ -509,6 +509,30 @@ TEST_F(Effects, MayAskTheSizesOfTheirTexturesAndStillUseThatName) {
     EXPECT_TRUE(same_picture(drawn, test::solid(landscape, {30, 20, 1, 90})));
 }
 
+TEST_F(Effects, AreFilteredHoweverTheyLeaveTheCentreOfTheirPixel) {
+    Picture stripes = test::solid({16, 4}, test::black);
+    for (std::uint32_t index = 0; index < 16 * 4; index += 2) {
+        stripes.set(index % 16, index / 16, white);
+    }
+    const std::string helpers = R"(
+        const vec2 HALF = vec2(1.0 / 32.0, 0.0);
+        vec2 shared_;
+        void nudge(inout vec2 place) { place += HALF; }
+        vec4 fetch(vec2 place) { return getFromColor(place); }
+        vec4 transition(vec2 uv) { )";
+    for (const char* body :
+         {"uv.x += HALF.x; return getFromColor(uv);", "nudge(uv); return getToColor(uv);",
+          "shared_ = uv + HALF; return getFromColor(shared_);", "return 0.0 * fetch(uv) + fetch(uv + HALF);",
+          "vec2 at = uv; if (progress > 0.1) { at = uv + HALF; } return getToColor(at);",
+          "vec2 both[2]; both[0] = uv; both[1] = uv + HALF; return getFromColor(both[1]);",
+          "return 0.0 * getFromColor(uv) + getToColor(uv + HALF);",
+          "return 0.0 * getFromColor(uv) + texture2D(from, uv + HALF);"}) {
+        const Effect shifted = host::require(compile_effect("shifted", helpers + body + " }"));
+        const Picture drawn = studio->draw(shifted, {stripes, stripes}, {0.5F}, {}).between[0];
+        EXPECT_NEAR(drawn.at(6, 1)[0], 128, 2) << body;
+    }
+}
+
 TEST_F(Effects, SeeTheirOwnTexturesUpright) {
     const Effect second = host::require(compile_effect("second", R"(
         uniform sampler2D first, second;

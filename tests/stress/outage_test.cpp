@@ -106,15 +106,16 @@ TEST_P(Outage, AConsumerThatLetsGoOfNothingKeepsItsPixelsAndOnlyStopsReads) {
         const auto overflow = i % 2 == 0 ? sf::Overflow::refuse : sf::Overflow::drop_oldest;
         refused += frame({.overflow = overflow, .on_done = hold}).error().code() == ErrorCode::memory_cap ? 1 : 0;
     }
-    while (frame({.overflow = sf::Overflow::wait, .on_done = hold})) {
-    }
+    do {
+        ASSERT_TRUE(succeeds(stage->gpu().drain()));
+    } while (frame({.overflow = sf::Overflow::wait, .on_done = hold}));
     const sf::Error waited = frame({.overflow = sf::Overflow::wait}).error();
     EXPECT_EQ(waited.code(), ErrorCode::timeout);
     EXPECT_THAT(waited.message(), HasSubstr("consumer_timeout"));
     ASSERT_TRUE(succeeds(stage->gpu().drain()));
 
     const sf::Counters counters = stage->gpu().counters();
-    EXPECT_GT(refused, 100);
+    EXPECT_GE(refused, 100 - room_for_reads / frame_bytes) << "of the hundred that could drop nothing";
     EXPECT_EQ(counters.reads_refused, refused + 2);
     EXPECT_EQ(counters.reads_accepted + counters.reads_refused, frames);
     EXPECT_EQ(counters.reads_accepted, held.size());

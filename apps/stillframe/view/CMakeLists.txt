@@ -16,6 +16,10 @@ std::span<const unsigned char> font_file() {
 
 if(STILLFRAME_INSTALL)
     install(FILES "${PROJECT_SOURCE_DIR}/THIRD_PARTY" TYPE DOC)
+    # The licences of what the programs link statically, where Debian keeps them.
+    foreach(package glslang-dev spirv-tools libspirv-cross-c-shared-dev libimgui-dev libcli11-dev libglm-dev libstb-dev)
+        install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
+    endforeach()
 endif()
 
 set(sources dialog.cpp document.cpp easing_editor.cpp editor_actions.cpp editor_panels.cpp files.cpp gif_export.cpp
