@@ -14,3 +14,6 @@ endif()
 
 stillframe_test_on(conversion_tests opengl33 EXCEPT Vulkan*)
 stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.*)
+
+# These two pass over every pixel.
+set_source_files_properties(reference.cpp texels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)

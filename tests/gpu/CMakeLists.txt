@@ -9,3 +9,6 @@ stillframe_test_on(gpu_tests opengl33)
 foreach(driver opengl compatibility es)
     stillframe_test_on(gpu_tests ${driver} EXCEPT Effects.* Showpieces.*)
 endforeach()
+
+# It passes over every pixel of thousands of pictures.
+set_source_files_properties(effects_test.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
