@@ -151,9 +151,9 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
     draw.uniforms.to = place_end(ends[1], target.rect.size());
     const bool just_shows = arguments.effect->hash == own_effects::show()->hash;
     const bool specializes = specializes_ && !just_shows;
-    for (std::size_t i = 0; i < ends.size(); ++i) {
-        const Image& image = ends[i].image;
-        if (ends[i].has_image() && (image.color_space == ColorSpace::pq) != (target.color_space == ColorSpace::pq)) {
+    for (const Picture& end : ends) {
+        const Image& image = end.image;
+        if (end.has_image() && (image.color_space == ColorSpace::pq) != (target.color_space == ColorSpace::pq)) {
             return make_error(ErrorCode::unsupported, "a picture whose color_space is ", image.color_space,
                               " cannot be drawn to a target whose color_space is ", target.color_space);
         }

@@ -13,7 +13,8 @@ if(STILLFRAME_APPS)
 endif()
 
 stillframe_test_on(conversion_tests opengl33 EXCEPT Vulkan*)
-stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.*)
+# Tiling and files are the same on ES.
+stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.* Pairings.PackResultsBeyond*)
 
 # These two pass over every pixel.
 set_source_files_properties(reference.cpp texels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
