@@ -40,8 +40,7 @@ Result<std::vector<Token>> read_code(std::span<const Token> written, std::string
     if (!main.empty()) {
         return authoring::error_at(file, main.front().line, "an effect defines 'vec4 transition(vec2 uv)', not 'main'");
     }
-    const Status status = authoring::check_limits(*tokens, file);
-    return status ? std::move(tokens) : status.error();
+    return tokens;
 }
 
 /// Joins what the compiler found with what the comments say.
@@ -103,11 +102,16 @@ Result<Effect> compile_effect(std::string_view name, std::string_view source, st
     if (!tokens) {
         return tokens.error();
     }
+    const Result<std::vector<authoring::ArrayBound>> bounds = authoring::check_limits(*tokens, file);
+    if (!bounds) {
+        return bounds.error();
+    }
     const Result<authoring::Uniforms> uniforms = authoring::find_uniforms(*tokens, file);
     if (!uniforms) {
         return uniforms.error();
     }
-    Result<authoring::Module> module = authoring::compile_module(authoring::translate(*tokens, *uniforms), file);
+    Result<authoring::Module> module =
+        authoring::compile_module(authoring::translate(*tokens, *uniforms, *bounds), file);
     if (!module) {
         return module.error();
     }

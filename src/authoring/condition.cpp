@@ -58,9 +58,9 @@ class Evaluator {
 public:
     explicit Evaluator(std::span<const Token> tokens) : cursor_(tokens) {}
 
-    std::optional<bool> run() && {
+    Number run() && {
         const Number number = read_expression(0, 0);
-        return number && !malformed_ && cursor_.rest().empty() ? std::optional(*number != 0) : std::nullopt;
+        return !malformed_ && cursor_.rest().empty() ? number : std::nullopt;
     }
 
 private:
@@ -127,7 +127,7 @@ private:
 
 } // namespace
 
-std::optional<bool> evaluate_condition(std::span<const Token> tokens) {
+std::optional<std::int32_t> evaluate_integer(std::span<const Token> tokens) {
     return Evaluator(tokens).run();
 }
 

@@ -1,4 +1,4 @@
-// The integer expressions of `#if` and `#elif`.
+// The integer expressions of `#if`, `#elif` and the sizes of arrays.
 #pragma once
 
 #include "authoring/tokens.hpp"
@@ -8,6 +8,6 @@
 namespace stillframe::authoring {
 
 /// Macros are expanded already, so a name counts as 0. Empty if it is malformed, or divides by zero.
-std::optional<bool> evaluate_condition(std::span<const Token> tokens);
+std::optional<std::int32_t> evaluate_integer(std::span<const Token> tokens);
 
 } // namespace stillframe::authoring

@@ -121,6 +121,14 @@ std::string spell(std::string_view word, const Words& renamed) {
     return std::string(renamed.contains(word) ? renamed_prefix : "").append(word);
 }
 
+std::string spell(Code code, const Words& renamed) {
+    std::string text;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+        text.append(i == 0 || touch(*code[i - 1], *code[i]) ? "" : " ").append(spell(code[i]->text, renamed));
+    }
+    return text;
+}
+
 /// What to write around a token, and in its place.
 struct Edit {
     std::string before{};
@@ -137,11 +145,7 @@ void start_at_zero(Code code, std::string_view type, const Words& renamed, Edits
         return;
     }
     const std::string zero = std::string(zero_prefix).append(code[0]->text);
-    std::string& before = edits[code[0]].before = zero;
-    for (const Token* token : code.subspan(1)) {
-        before += spell(token->text, renamed);
-    }
-    before += ", ";
+    edits[code[0]].before = zero + spell(code.subspan(1), renamed) + ", ";
     edits[code.back()].after = " = " + zero;
 }
 
@@ -260,6 +264,14 @@ void drop_sampler_precisions(std::span<const Token> tokens, Edits& edits) {
     }
 }
 
+/// Adds to the size a term that is 0 within the bound, and an error beyond it.
+void enforce(const ArrayBound& bound, const Words& renamed, Edits& edits) {
+    const std::string size = spell(Code(bound.size).subspan(1, bound.size.size() - 2), renamed);
+    edits[bound.size.front()].after = "(";
+    edits[bound.size.back()].before = ") + ivec2(0)[(" + size + ") > " + std::to_string(bound.most) + " ? " +
+                                      std::string(beyond_bound_index) + " : 0]";
+}
+
 std::string make_preamble(std::span<const Uniform> textures, const Words& renamed) {
     std::string samplers;
     std::string handles;
@@ -309,7 +321,7 @@ std::string make_body(std::span<const Token> tokens, const Uniforms& uniforms, c
 
 } // namespace
 
-Translation translate(std::span<const Token> tokens, const Uniforms& uniforms) {
+Translation translate(std::span<const Token> tokens, const Uniforms& uniforms, std::span<const ArrayBound> bounds) {
     const std::vector<const Token*> code = code_of(tokens);
     const Declared declared = find_declared(code, uniforms);
     const Words renamed = names_to_rename(declared);
@@ -317,15 +329,20 @@ Translation translate(std::span<const Token> tokens, const Uniforms& uniforms) {
     Edits edits;
     zero_unset_variables(code, types, renamed, edits);
     drop_sampler_precisions(tokens, edits);
+    for (const ArrayBound& bound : bounds) {
+        enforce(bound, renamed, edits);
+    }
     const std::string forwarders = set_overloads_apart(code, declared.functions, types, edits);
     return {make_preamble(uniforms.textures, renamed) + forwarders, make_body(tokens, uniforms, renamed, edits)};
 }
 
-std::string restore_names(std::string text) {
-    for (auto at = text.find(renamed_prefix); at != std::string::npos; at = text.find(renamed_prefix, at)) {
-        text.erase(at, renamed_prefix.size());
+std::string restore_names(std::string_view text) {
+    std::string restored;
+    for (auto at = text.find(renamed_prefix); at != std::string_view::npos; at = text.find(renamed_prefix)) {
+        restored += text.substr(0, at);
+        text.remove_prefix(at + renamed_prefix.size());
     }
-    return text;
+    return restored.append(text);
 }
 
 } // namespace stillframe::authoring

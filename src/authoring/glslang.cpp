@@ -67,6 +67,10 @@ Error error_from_log(const char* log, std::string_view file) {
             const std::string function = signature.substr(0, signature.find('('));
             line = function == "transition" ? no_transition : "the function '" + function + "' has no body";
         }
+        if (line.ends_with("index out of range '" + std::string(beyond_bound_index) + "'")) {
+            line = line.substr(0, line.find('\'')) + "an array may have at most " +
+                   base::to_text(max_computed_array_size) + " elements unless its size is plain arithmetic on integers";
+        }
         message.append(message.empty() ? "" : "\n").append(file);
         message += line.starts_with(body_name) ? line.substr(std::string_view(body_name).size()) : ": " + line;
     }

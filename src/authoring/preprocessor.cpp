@@ -20,11 +20,6 @@ constexpr std::string_view predefined = "#define __VERSION__ 100\n"
                                         "#define GL_OES_standard_derivatives 1\n";
 constexpr int deepest_arguments = 64;
 
-struct Fault {
-    int line;
-    std::string what;
-};
-
 struct Macro {
     bool takes_arguments = false;
     /// The position of each.
@@ -202,6 +197,8 @@ public:
         if (!branches_.empty()) {
             throw Fault{branches_.back().line, "the '#if' has no '#endif'"};
         }
+        // glslang would join the lines, and so read other tokens than those that are checked.
+        std::erase_if(output_, [](const Token& token) { return token.text == "\\"; });
         return std::exchange(output_, {});
     }
 
@@ -282,11 +279,11 @@ private:
         }
         Tokens expanded;
         macros_.expand(asked, expanded);
-        const std::optional<bool> result = evaluate_condition(expanded);
+        const std::optional<std::int32_t> result = evaluate_integer(expanded);
         if (!result) {
             throw Fault{line_, "the condition must be an expression of integers that does not divide by zero"};
         }
-        return *result;
+        return *result != 0;
     }
 
     Token answer_defined(Cursor& rest) const {

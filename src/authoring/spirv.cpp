@@ -126,9 +126,12 @@ private:
     std::vector<Member> found_;
 };
 
-bool has_huge_type(std::span<const Instruction> instructions) {
+/// Of each type of array or struct.
+using Parts = std::map<std::uint32_t, std::uint64_t>;
+
+Parts count_parts(std::span<const Instruction> instructions) {
     std::map<std::uint32_t, std::uint64_t> constants;
-    std::map<std::uint32_t, std::uint64_t> parts;
+    Parts parts;
     const auto parts_of = [&](std::uint32_t type) { return std::max<std::uint64_t>(parts[type], 1); };
     for (const Instruction code : instructions) {
         if (op_of(code) == spv::OpConstant) {
@@ -141,7 +144,21 @@ bool has_huge_type(std::span<const Instruction> instructions) {
             }
         }
     }
-    return std::ranges::any_of(parts, [](const auto& type) { return type.second > max_variable_parts; });
+    return parts;
+}
+
+/// glslang takes a constant apart to compare it, and SPIRV-Cross spells out all of it for each part that is taken.
+bool compares_huge_constants(std::span<const Instruction> instructions, const Parts& parts) {
+    std::map<std::uint32_t, std::uint64_t> constants;
+    std::uint64_t spelled = 0;
+    for (const Instruction code : instructions) {
+        if (op_of(code) == spv::OpConstantComposite && parts.contains(code[1])) {
+            constants[code[2]] = parts.at(code[1]);
+        } else if (op_of(code) == spv::OpCompositeExtract && constants.contains(code[3])) {
+            spelled += constants[code[3]];
+        }
+    }
+    return spelled > max_compared_constant_parts * max_compared_constant_parts;
 }
 
 struct Function {
@@ -177,9 +194,15 @@ bool has_huge_function(std::span<const Instruction> instructions) {
 
 Status check_size(std::span<const std::uint32_t> spirv) {
     const std::vector<Instruction> instructions = instructions_of(spirv);
-    if (has_huge_type(instructions)) {
+    const Parts parts = count_parts(instructions);
+    if (std::ranges::any_of(parts, [](const auto& type) { return type.second > max_variable_parts; })) {
         return base::make_error(ErrorCode::shader, "an array or a struct may have at most ", max_variable_parts,
                                 " elements in all");
+    }
+    if (compares_huge_constants(instructions, parts)) {
+        return base::make_error(ErrorCode::shader,
+                                "comparing with constant arrays and structs may take at most the work of one array of ",
+                                max_compared_constant_parts, " elements; use a loop");
     }
     if (has_huge_function(instructions)) {
         return base::make_error(ErrorCode::shader, "an effect may have at most ", max_inlined_instructions,

@@ -24,10 +24,12 @@ Result<std::vector<Member>> find_members(std::span<const std::uint32_t> spirv);
 
 /// The most scalars, vectors and matrices in one array or struct.
 inline constexpr std::uint64_t max_variable_parts = 65536;
+/// The longest constant array that `==` may compare with a variable. The work is the square of that, and adds up.
+inline constexpr std::uint64_t max_compared_constant_parts = 512;
 /// The most instructions in an effect, once each call is replaced by its function, as drivers do.
 inline constexpr std::uint64_t max_inlined_instructions = 1'000'000;
 
-/// Refuses what goes beyond those two, which SPIRV-Cross and drivers would write out in full.
+/// Refuses what goes beyond those three, which SPIRV-Cross and drivers would write out in full.
 Status check_size(std::span<const std::uint32_t> spirv);
 
 /// GLSL cannot spell the zero of any array or struct, so an effect's translation copies it from a variable that has

@@ -21,11 +21,12 @@ bool starts_with_line_end(std::string_view text) {
 }
 
 std::size_t number_length(std::string_view text) {
+    const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
     std::size_t length = 1;
     for (; length < text.size(); ++length) {
         const char c = text[length];
         const bool signs_exponent = (c == '+' || c == '-') && (text[length - 1] == 'e' || text[length - 1] == 'E');
-        if (!is_word_part(c) && c != '.' && !signs_exponent) {
+        if (!is_word_part(c) && c != '.' && (is_hex || !signs_exponent)) {
             break;
         }
     }

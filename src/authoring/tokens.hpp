@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -53,6 +54,12 @@ public:
 
 private:
     std::span<const Token> rest_;
+};
+
+/// Thrown within a pass over tokens, which turns it into an Error.
+struct Fault {
+    int line;
+    std::string what;
 };
 
 /// `file:line: what`.

@@ -484,8 +484,8 @@ TEST(Limits, HoldForTypesAndCallsThatDouble) {
     const auto next = [](const std::string& n) { return std::to_string(std::stoi(n) + 1); };
     const auto nest = [&](const std::string& n) { return "struct S" + next(n) + " { S" + n + " a, b; };"; };
     EXPECT_NO_THROW(compile("struct S0 { int a; };" + repeat(4, nest) + plain));
-    EXPECT_THAT(refusal("struct S0 { int a, b, c; };" + repeat(60, nest) + plain), HasSubstr("at most 65536 members"));
-    EXPECT_THAT(refusal("vec2 a[1 << 28];" + std::string(plain)), HasSubstr("at most 65536 elements"));
+    EXPECT_THAT(refusal("struct S0 { int a, b, c; };" + repeat(60, nest) + plain), HasSubstr("beyond 262144 elements"));
+    EXPECT_THAT(refusal("vec2 a[65537];" + std::string(plain)), HasSubstr("at most 65536 elements"));
 
     const auto calls = [&](std::size_t levels) {
         return "void f0() {}" +
@@ -496,6 +496,71 @@ TEST(Limits, HoldForTypesAndCallsThatDouble) {
     EXPECT_NO_THROW(compile(calls(8)));
     EXPECT_THAT(refusal(calls(100)), HasSubstr("at most 1000000 instructions"));
     EXPECT_THAT(refusal(calls(1000)), HasSubstr("at most 1000 functions"));
+}
+
+TEST(Limits, HoldBeforeLargeValuesAreWrittenOut) {
+    const auto next = [](const std::string& n) { return std::to_string(std::stoi(n) + 1); };
+    const auto arrays = [&](const std::string& n) {
+        const std::string dimensions = repeat(std::stoul(n) + 2, [](auto&) { return "[]"; });
+        return "const int a" + next(n) + dimensions + " = {" + repeat(9, [&](auto&) { return "a" + n + ","; }) + "};";
+    };
+    const auto structs = [&](const std::string& n) {
+        return "const struct S" + next(n) + " { S" + n + " v[2][2]; } c" + next(n) + " = {{{c" + n + ", c" + n +
+               "}, {c" + n + ", c" + n + "}}};";
+    };
+    const std::string name(1000, 'x');
+    const auto long_names = [&](const std::string& n) {
+        return "struct S" + next(n) + " { S" + n + " a" + name + ", b" + name + "; };";
+    };
+    for (const std::string& source : std::vector<std::string>{
+             "float a[1 << 26]; bool b = a == a;",
+             "float x = max(1., 2.), a[67108864]; bool b = a == a;",
+             "float a\\\n[1 << 26]; bool b = a == a;",
+             "const int m = 1 << 6, n = m * m; void f(int x, mat4[n] a[n]) { a == a; }",
+             "const int n = 1 << 26; void f() { { const int n = 1; } for (int a[n];; a == a); }",
+             "float a[65536][65536][65536][65536];",
+             "struct A { int x[999]; }; struct { A y[999]; }[999] a; bool b = a == a;",
+             "uniform float a[1 << 26];",
+             "int[9999] f(); void g() {" + repeat(99, [](auto&) { return "f() == f();"; }) + "}",
+             "int a[9999]; void g() {" + repeat(99, [](auto&) { return "0xe+a[0];"; }) + "}",
+             "const int a0[] = {1};" + repeat(12, arrays),
+             "const struct S0 { int v[9999]; } c0 = {};" + repeat(4, structs),
+             "struct S0 { int a; };" + repeat(14, long_names),
+         }) {
+        EXPECT_THAT(refusal(source + plain), HasSubstr("arrays and structs go beyond 262144 elements"));
+    }
+    for (const auto& [source, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"float a[int(exp2(26.))]; bool b = a == a;", ":1: an array may have at most 1024 elements unless"},
+             {"const float n = 1025.; struct S { int[int(n)] a; };", ":1: an array may have at most 1024"},
+             {"float a[1) + (1 << 26];", "')' does not match"},
+             {"int a[9], b = struct S { int v[9]; }(a).v[0];", "cannot be defined within an expression"},
+             {"uint a[]; void f() { a[1 << 26] = 1u; a == a; }", "'a' needs a size or an initialiser"},
+             {"int a" + repeat(17, [](auto&) { return "[1]"; }) + ";", "nest at most 16 deep"},
+             {"void f() { gl_SampleMask[1 << 26] = 1; }", "cannot use 'gl_SampleMask'"},
+             {"int a[9]; bool b = _zero_a == _zero_a;", "cannot use '_zero_a'"},
+             {"uint a[_fromShape + 1];", "cannot use '_fromShape'"},
+             {"int a[513]; bool b = a == int[](" + repeat(512, [](auto&) { return "1,"; }) + "1);",
+              "one array of 512 elements"},
+             {"spirv_type(id = 22, 32) a[1 << 26];", "cannot use 'spirv_type'"},
+         }) {
+        EXPECT_THAT(refusal(source + plain), HasSubstr(cause));
+    }
+}
+
+TEST(Limits, LeaveRoomForTheArraysThatEffectsUse) {
+    for (const std::string& source : std::vector<std::string>{
+             "vec2 a[65536];",
+             "int a[512]; bool b = a == int[](" + repeat(511, [](auto&) { return "1,"; }) + "1);",
+             "const int r = 4, n = 2 * r - -1; float a[n][n], b[9][9]; bool c = a == b;",
+             "const float n = 1024.; vec2 a[int(n)], b[a.length()], c[3u]; bool d = a == b;",
+             "const int n = 2000; void f() { { const int n = 1; } for (int n = 0;;); } void g() { int a[n]; }",
+             "int a[2]; int f(int i) { if (i > 0) return a[i]; else a[i] = 1, a[i + 1] = 2; return 0; }",
+             "int a[2]; void f(int i) { do a[i]--; \\\n while (false); }",
+             "const int a[] = int[](" + repeat(4095, [](auto&) { return "1,"; }) + "1); void f(int i) {" +
+                 repeat(50, [](auto&) { return "i = a[i];"; }) + "}",
+         }) {
+        EXPECT_NO_THROW(compile(source + plain)) << source.substr(0, 100);
+    }
 }
 
 std::string read_shader(const std::string& name) {
