@@ -65,6 +65,20 @@ local function options_named(names)
     end
 end
 
+-- C takes 0 for the default, so this refuses an option that is 0 once it is in its field.
+local function set_positive(struct, field, given, name)
+    local value = given[name]
+    struct[field] = value or 0
+    if value and (struct[field] == 0 or value < 0) then
+        raise(("option '%s' is %s, which is too small; leave it out for the default"):format(name, value))
+    end
+end
+
+local function set_size(size, given)
+    set_positive(size, "width", given, "width")
+    set_positive(size, "height", given, "height")
+end
+
 -- The collector does not see what C structs point to, so this keeps it alive until the call is over.
 local pinned = {}
 
@@ -214,7 +228,7 @@ local function set_settings(options, values)
         if getmetatable(value) == Still then
             setting.texture = Still.unwrap(value)
         elseif type(value) == "table" then
-            setting.count = #value
+            setting.count = #value > 0 and #value or raise(("setting '%s' is an empty list"):format(name))
             for index = 1, math.min(#value, 4) do
                 setting.numbers[index - 1] = value[index]
             end
@@ -226,6 +240,9 @@ end
 
 local function set_seconds(options, seconds)
     options.seconds = seconds == 0 and C.STILLFRAME_INSTANT or seconds or 0
+    if seconds and seconds < 0 then
+        raise(("option 'seconds' is %s, which is negative"):format(seconds))
+    end
 end
 
 function stillframe.newEffect(filename)
@@ -252,10 +269,12 @@ function stillframe.newPreset(description)
     set_settings(options, given.settings)
     set_color(options.color, given.color or { 0, 0, 0 })
     options.ease, options.fit, options.allows_input = given.ease, constant("fit", given.fit), given.allowsInput or false
-    options.sound, options.volume, options.pitch = given.sound, given.volume or 0, given.pitch or 0
-    local preset = C.stillframe_preset_create(options, failure)
+    options.sound, options.volume = given.sound, given.volume or 0
+    set_positive(options, "pitch", given, "pitch")
+    local preset = Preset.wrap(C.stillframe_preset_create(options, failure))
     unpin()
-    return Preset.wrap(preset)
+    preset.silent = given.volume and options.volume == 0 -- C has no way to ask for a volume of 0.
+    return preset
 end
 
 function stillframe.warmUp(preset)
@@ -265,32 +284,36 @@ end
 -- The player
 
 local step = C.stillframe_player_tick(player, 0)
-local runs = {} -- The options of each, by its number, until it has finished.
+local runs = {} -- The options of each and whether it is silent, by its number, until it has finished.
 
 local play_options = options_named("seconds reverse invert settings speed hold thresholds "
     .. "onCovered onThreshold onSound onFinished")
 local new_play_options = tagged("play_options")
 
-local function starter(start)
+local function starter(start, always_holds)
     return function(preset, description)
         preset = pin(type(preset) == "string" and stillframe.newPreset(preset) or preset)
         local given, options = play_options(description), new_play_options()
         set_seconds(options, given.seconds)
         set_settings(options, given.settings)
         options.reverse, options.invert = given.reverse or false, given.invert or false
-        options.speed, options.hold = given.speed or 0, given.hold or false
+        options.hold = given.hold or false
+        set_positive(options, "speed", given, "speed")
+        if always_holds and given.hold == false then
+            raise("option 'hold' cannot be false, since changeScene always holds")
+        end
         if given.thresholds then
             options.thresholds = pin(ffi.new("float[?]", #given.thresholds, given.thresholds))
             options.threshold_count = #given.thresholds
         end
         local run = tonumber(start(player, Preset.unwrap(preset), options, failure))
         unpin()
-        runs[run] = run ~= 0 and given or raise(ffi.string(failure.message))
+        runs[run] = run ~= 0 and { options = given, silent = preset.silent } or raise(ffi.string(failure.message))
     end
 end
 
 stillframe.play = starter(C.stillframe_player_play)
-stillframe.changeScene = starter(C.stillframe_player_change_scene)
+stillframe.changeScene = starter(C.stillframe_player_change_scene, true)
 
 for name, call in pairs({ release = "release", reverse = "reverse", stop = "stop", clear = "force_clear",
                           isPlaying = "playing", isHolding = "holding", blocksInput = "blocks_input" }) do
@@ -314,7 +337,7 @@ local new_freeze_options = tagged("freeze_options")
 
 function stillframe.freeze(description)
     local given, options = freeze_options(description), new_freeze_options()
-    options.size.width, options.size.height = given.width or 0, given.height or 0
+    set_size(options.size, given)
     options.blur, options.dim, options.keep_alpha = given.blur or 0, given.dim or 0, given.keepAlpha or false
     local still = on_gpu(C.stillframe_work_freeze, target(), options, failure)
     if still == nil then
@@ -333,7 +356,7 @@ local new_request = tagged("read_request")
 
 local function request_of(given)
     local request = new_request()
-    request.size.width, request.size.height = given.width or 0, given.height or 0
+    set_size(request.size, given)
     return request
 end
 
@@ -398,7 +421,7 @@ function stillframe.screenshot(filename, description)
     local given = screenshot_options(description)
     saver = saver or made(C.stillframe_saver_create(nil, failure))
     save_options.keep_alpha, save_options.auto_name = given.keepAlpha or false, given.autoName or false
-    save_options.jpeg_quality = given.quality or 0
+    set_positive(save_options, "jpeg_quality", given, "quality")
     save_count = save_count + 1
     local request = request_of(given)
     request.saver, request.save_options, request.tag = saver, save_options, save_count
@@ -414,7 +437,8 @@ local new_recorder_options = tagged("recorder_options")
 
 function stillframe.newRecorder(filename, description)
     local given, options = recorder_options(description), new_recorder_options()
-    options.fps, options.offline = given.fps or 0, given.offline or false
+    options.offline = given.offline or false
+    set_positive(options, "fps", given, "fps")
     return Recorder.wrap(C.stillframe_recorder_start(full_path(filename), options, failure))
 end
 
@@ -446,14 +470,15 @@ local function poll_player()
         local number, kind = tonumber(event.run), event.type
         local run = runs[number]
         if kind == C.STILLFRAME_EVENT_COVERED then
-            notify(run.onCovered)
+            notify(run.options.onCovered)
         elseif kind == C.STILLFRAME_EVENT_THRESHOLD then
-            notify(run.onThreshold, event.progress)
+            notify(run.options.onThreshold, event.progress)
         elseif kind == C.STILLFRAME_EVENT_SOUND_START then
-            notify(run.onSound, ffi.string(event.sound), event.volume, event.pitch)
+            notify(run.options.onSound, ffi.string(event.sound), run.silent and 0 or event.volume, event.pitch)
         elseif kind == C.STILLFRAME_EVENT_FINISHED then
             runs[number] = nil
-            notify(run.onFinished, ffi.string(C.stillframe_outcome_name(event.outcome)), ffi.string(event.message))
+            local outcome = ffi.string(C.stillframe_outcome_name(event.outcome))
+            notify(run.options.onFinished, outcome, ffi.string(event.message))
         end
     end
 end

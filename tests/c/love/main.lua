@@ -155,6 +155,38 @@ function checks.effects_and_presets_come_from_files()
     end
 end
 
+function checks.zero_never_means_the_default()
+    local log = {}
+    local function note(...) log[#log + 1] = table.concat({ ... }, ",") end
+    for _, volume in ipairs({ 0, 0.5 }) do
+        stillframe.play(stillframe.newPreset({ sound = "hush", volume = volume, seconds = 0 }),
+                        { onSound = note, onFinished = note })
+        stillframe.update(0.01)
+        stillframe.draw()
+        stillframe.update(0.01)
+        stillframe.clear()
+    end
+    expect(table.concat(log, " "), "hush,0,1 done, hush,0.5,1 done,")
+
+    local function play(options) stillframe.play("iris", options) end
+    local function read(options) stillframe.read(print, options) end
+    local function screenshot(options) stillframe.screenshot("never.jpg", options) end
+    local function record(options) stillframe.newRecorder("never.mp4", options) end
+    for call, names in pairs({ [stillframe.newPreset] = "pitch", [play] = "speed", [stillframe.freeze] = "width height",
+                               [read] = "width height", [screenshot] = "width height quality", [record] = "fps" }) do
+        for name in names:gmatch("%S+") do
+            expect_error(("'%s' is 0"):format(name), call, { [name] = 0 })
+        end
+    end
+    expect_error("'quality' is 0.5", screenshot, { quality = 0.5 })
+    expect_error("'seconds' is -1", play, { seconds = -1 })
+    expect_error("'center' is an empty list", play, { settings = { center = {} } })
+    expect_error("always holds", stillframe.changeScene, "iris", { hold = false })
+    play({ reverse = false, invert = false, hold = false })
+    stillframe.freeze({ blur = 0, dim = 0, keepAlpha = false }):release()
+    stillframe.clear()
+end
+
 function checks.mistakes_raise_errors_that_name_them()
     expect_error("no option 'secconds'", stillframe.play, "iris", { secconds = 1 })
     expect_error("no built-in preset 'irises'", stillframe.play, "irises")
