@@ -63,7 +63,7 @@ public:
                          .reads_stencil = !gl_.is_es,
                          .samples_stencil = false,
                          .resolves_any_format = true,
-                         .sample_usage = "sampling (of level 0 of a GL_TEXTURE_2D)",
+                         .sample_usage = "sampling (of level 0 of a GL_TEXTURE_2D, with no swizzle or base level)",
                          .copy_usage = "copying (of a renderable format)",
                          .draw_usage = "drawing (to a colour-renderable format)"};
     }
@@ -95,7 +95,7 @@ public:
     Result<std::unique_ptr<render::Download>> make_download() override { return std::make_unique<Download>(gl_); }
 
 private:
-    Result<Attachment> inspect(const Image& image, const char* argument) const;
+    Result<Attachment> inspect(const Image& image, const char* argument, bool warming) const;
 
     Result<std::unique_ptr<render::Pipeline>> rehearsed(const Status& built, std::unique_ptr<Program>& program,
                                                         Format target) const {
@@ -111,14 +111,16 @@ private:
 };
 
 /// What `image` is, checked against what the host says of it.
-Result<Attachment> Backend::inspect(const Image& image, const char* argument) const {
+Result<Attachment> Backend::inspect(const Image& image, const char* argument, bool warming) const {
     if (const Status named = validate_names(gl_, image, argument); !named) {
         return named.error();
     }
-    if (base::is_color(image.format) && image.format != Format::unknown && !support(image.format).draw) {
-        return Attachment{.format = image.format,
-                          .identity = image.texture,
-                          .samples_plainly = is_flat_texture(image) && image.mip_level == 0}; // It can only be sampled.
+    if (base::is_color(image.format) && !support(image.format).draw) {
+        Attachment only_sampled{.format = image.format, .identity = image.texture};
+        if (is_flat_texture(image)) {
+            inspect_flat_texture(gl_, image, only_sampled);
+        }
+        return only_sampled;
     }
     auto found = commands_.framebuffers().inspect(image, argument);
     if (!found || std::max(image.size.width, image.size.height) > capabilities_.max_side) {
@@ -129,7 +131,9 @@ Result<Attachment> Backend::inspect(const Image& image, const char* argument) co
         return make_error(ErrorCode::out_of_range, argument, " is described as ", size, ", but OpenGL says that it is ",
                           found->size);
     }
-    commands_.prepare_resolving(*found, size);
+    if (warming) {
+        commands_.prepare_snapshot(*found, size);
+    }
     // On the desktop, the host's own switch says whether a framebuffer encodes, and drivers differ in what they report
     // of a window. Its bits are the same either way.
     const Format declared = image.format != Format::unknown ? image.format : found->format;
@@ -153,7 +157,7 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
         return valid.error();
     }
     // Warming up takes a description whose objects do not exist yet, as single-sampled.
-    const auto inspected = inspect(image, argument);
+    const auto inspected = inspect(image, argument, !needs_handle);
     if (!inspected && needs_handle) {
         return inspected.error();
     }
@@ -172,6 +176,7 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
                          .color_space = image.color_space,
                          .origin = image.origin,
                          .premultiplied = image.premultiplied,
+                         .hides_stencil = found.hides_stencil,
                          .samples = found.samples,
                          .view = image.view,
                          .usage = {.sample = found.samples_plainly, .copy = attachable, .draw = color && attachable}};

@@ -1,6 +1,7 @@
 #include "opengl/commands.hpp"
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -21,12 +22,31 @@ GLint side(std::uint32_t pixels) {
     return static_cast<GLint>(pixels);
 }
 
-GLbitfield buffer_bits(Format format) {
-    switch (gl_format(format).attachment) {
-    case GL_COLOR_ATTACHMENT0: return GL_COLOR_BUFFER_BIT;
-    case GL_DEPTH_ATTACHMENT: return GL_DEPTH_BUFFER_BIT;
-    default: return GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+GLbitfield buffer_bits(const render::Image& source) {
+    if (gl_format(source.format).attachment == GL_COLOR_ATTACHMENT0) {
+        return GL_COLOR_BUFFER_BIT;
     }
+    return GL_DEPTH_BUFFER_BIT |
+           (base::has_stencil(source.format) && !source.hides_stencil ? GL_STENCIL_BUFFER_BIT : 0);
+}
+
+/// How a snapshot gets from its source to a surface. With neither step, it is one blit.
+struct Route {
+    bool resolves_first = false;
+    bool relays = false;
+};
+
+Route route_of(const Gl& gl, const Attachment& source) {
+    const bool blit_would_decode = gl.is_es && base::is_srgb(source.format);
+    if (source.samples == 1 ||
+        (!gl.is_es && source.internal == gl_format(base::without_srgb(source.format)).internal)) {
+        return {.relays = blit_would_decode};
+    }
+    // On ES only a window can have this format, and only a window may be read without resolving its samples first.
+    if (gl.is_es && source.internal == GL_SRGB8) {
+        return {.relays = true};
+    }
+    return {.resolves_first = true, .relays = blit_would_decode};
 }
 
 } // namespace
@@ -53,54 +73,73 @@ void Commands::prepare_packing() {
     }
 }
 
-GLuint Commands::prepare_resolving(const Attachment& source, Size size) {
-    const GlFormat& stored = gl_format(base::without_srgb(source.format));
-    if (source.samples == 1 || (!gl_.is_es && source.internal == stored.internal)) {
-        return 0;
+void Commands::prepare_snapshot(const Attachment& source, Size size) {
+    const Route route = route_of(gl_, source);
+    if (route.resolves_first) {
+        framebuffer_like(source, size);
     }
-    const bool color = stored.attachment == GL_COLOR_ATTACHMENT0;
-    Resolved& resolved = color ? resolved_color_ : resolved_depth_;
-    const bool same_format = source.internal == resolved.internal;
-    if (!same_format || size.width > resolved.size.width || size.height > resolved.size.height) {
-        const Size old = same_format ? resolved.size : Size{};
-        resolved.size = {std::max(size.width, old.width), std::max(size.height, old.height)};
-        resolved.internal = source.internal;
-        const Raster restored(gl_, false);
-        const GLint host_renderbuffer = gl_.integer(GL_RENDERBUFFER_BINDING);
-        gl_.glBindRenderbuffer(GL_RENDERBUFFER, resolved.renderbuffer);
-        gl_.glRenderbufferStorage(GL_RENDERBUFFER, source.internal, side(resolved.size.width),
-                                  side(resolved.size.height));
-        gl_.glBindRenderbuffer(GL_RENDERBUFFER, host_renderbuffer);
-        gl_.glBindFramebuffer(GL_FRAMEBUFFER, resolved.framebuffer);
-        gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
-        gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, stored.attachment, GL_RENDERBUFFER, resolved.renderbuffer);
-        const GLenum buffer = color ? stored.attachment : GL_NONE;
-        gl_.glReadBuffer(buffer);
-        gl_.glDrawBuffers(1, &buffer);
+    if (route.relays) {
+        reserve_relay(size, source.format);
     }
-    return resolved.framebuffer;
 }
 
-void Commands::blit(const Rect& rect, GLint to_x, GLint to_y, Format format) const {
+GLuint Commands::framebuffer_like(const Attachment& source, Size size) {
+    Resolved& resolved = resolved_.try_emplace(source.internal, gl_).first->second;
+    if (size.width <= resolved.size.width && size.height <= resolved.size.height) {
+        return resolved.framebuffer;
+    }
+    size = {std::max(size.width, resolved.size.width), std::max(size.height, resolved.size.height)};
+    const Raster restored(gl_, false);
+    const GLint host_renderbuffer = gl_.integer(GL_RENDERBUFFER_BINDING);
+    gl_.glBindRenderbuffer(GL_RENDERBUFFER, resolved.renderbuffer);
+    gl_.glRenderbufferStorage(GL_RENDERBUFFER, source.internal, side(size.width), side(size.height));
+    // Storage that could not grow may be left as it was, and so be complete.
+    GLint width = 0;
+    GLint height = 0;
+    gl_.glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &width);
+    gl_.glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &height);
+    gl_.glBindRenderbuffer(GL_RENDERBUFFER, host_renderbuffer);
+    const GLenum attachment = gl_format(source.format).attachment;
+    gl_.glBindFramebuffer(GL_FRAMEBUFFER, resolved.framebuffer);
+    gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, resolved.renderbuffer);
+    const GLenum buffer = attachment == GL_COLOR_ATTACHMENT0 ? attachment : GL_NONE;
+    gl_.glReadBuffer(buffer);
+    gl_.glDrawBuffers(1, &buffer);
+    const bool usable = gl_.glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE &&
+                        width == side(size.width) && height == side(size.height);
+    resolved.size = usable ? size : Size{};
+    return usable ? GLuint{resolved.framebuffer} : 0;
+}
+
+void Commands::blit(const Rect& rect, GLint to_x, GLint to_y, GLbitfield buffers) const {
     const GLint width = side(rect.width);
     const GLint height = side(rect.height);
     gl_.glBlitFramebuffer(rect.x, rect.y, rect.x + width, rect.y + height, to_x, to_y, to_x + width, to_y + height,
-                          buffer_bits(format), GL_NEAREST);
+                          buffers, GL_NEAREST);
 }
 
-void Commands::relay(const Rect& rect, GLenum channels, const Surface& destination) {
-    const Image& texture = destination.description();
-    const GlFormat& format = gl_format(texture.format);
-    {
-        const PixelTransfer out(gl_, GL_PIXEL_PACK_BUFFER, relay_);
-        const auto bytes = std::uint64_t{rect.width} * rect.height * bytes_per_pixel(texture.format);
-        if (bytes > relay_bytes_) {
-            gl_.glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_COPY);
-            relay_bytes_ = bytes;
-        }
-        gl_.glReadPixels(rect.x, rect.y, side(rect.width), side(rect.height), channels, format.type, nullptr);
+Status Commands::reserve_relay(Size size, Format format) {
+    const auto bytes = std::uint64_t{size.width} * size.height * bytes_per_pixel(format);
+    if (bytes <= relay_bytes_) {
+        return {};
     }
-    write_texels(relay_, rect.size(), texture);
+    Status created = relay_.create(render::Memory::device, bytes);
+    relay_bytes_ = created ? bytes : 0;
+    return created;
+}
+
+Status Commands::relay(const Rect& rect, GLenum channels, const Surface& destination) {
+    const Image& texture = destination.description();
+    if (Status reserved = reserve_relay(rect.size(), texture.format); !reserved) {
+        return reserved;
+    }
+    {
+        const PixelTransfer out(gl_, GL_PIXEL_PACK_BUFFER, relay_.for_gpu());
+        gl_.glReadPixels(rect.x, rect.y, side(rect.width), side(rect.height), channels, gl_format(texture.format).type,
+                         nullptr);
+    }
+    write_texels(relay_.for_gpu(), rect.size(), texture);
+    return {};
 }
 
 void Commands::write_texels(GLuint tight_rows, Size size, const Image& texture) const {
@@ -112,32 +151,40 @@ void Commands::write_texels(GLuint tight_rows, Size size, const Image& texture) 
                         nullptr);
 }
 
-void Commands::resolve(const render::Image& source, GLuint framebuffer) const {
-    const Raster in_light(gl_, base::is_srgb(source.format));
+void Commands::resolve(const render::Image& source, GLuint framebuffer, bool in_light) const {
+    const Raster raster(gl_, in_light);
     gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    blit(source.rect, source.rect.x, source.rect.y, source.format);
+    blit(source.rect, source.rect.x, source.rect.y, buffer_bits(source));
 }
 
 Status Commands::snapshot(const render::Image& source, const Surface& destination) {
-    const Rect& rect = source.rect;
     const Image& description = description_of(source);
-    const GLuint resolved =
-        source.samples > 1 ? prepare_resolving(*framebuffers_.inspect(description, "source"), source.size) : 0;
+    const auto found = source.samples > 1 ? framebuffers_.inspect(description, "source")
+                                          : Result<Attachment>(Attachment{.format = source.format});
+    if (!found) {
+        return found.error();
+    }
+    const Route route = route_of(gl_, *found);
+    const GLuint resolved = route.resolves_first ? framebuffer_like(*found, source.size) : 0;
+    if (route.resolves_first && resolved == 0) {
+        return base::make_error(ErrorCode::unsupported, "OpenGL could not make a ", source.size,
+                                " renderbuffer to resolve the source's samples in (", source.format,
+                                ", internal format ", found->internal, ")");
+    }
     const Raster raster(gl_, false);
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description);
-    if (resolved != 0) {
-        resolve(source, resolved);
+    if (route.resolves_first) {
+        resolve(source, resolved, base::is_srgb(source.format) && found->internal != GL_RGB8);
         gl_.glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     }
     const Attached to(framebuffers_, GL_DRAW_FRAMEBUFFER, destination.description());
     if (gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return Error::fixed(ErrorCode::out_of_memory, "OpenGL could not allocate a texture");
     }
-    if (gl_.is_es && base::is_srgb(source.format)) {
-        relay(rect, GL_RGBA, destination); // A blit would decode.
-    } else {
-        blit(rect, 0, 0, source.format);
+    if (route.relays) {
+        return relay(source.rect, gl_format(source.format).channels, destination);
     }
+    blit(source.rect, 0, 0, buffer_bits(source));
     return {};
 }
 
@@ -197,21 +244,24 @@ Status Commands::copy_rows(const render::Image& source, Buffer& destination, std
 }
 
 /// OpenGL 3.3 cannot sample a stencil.
-GLuint Commands::stencil_texture_of(const render::Image& source) {
+Result<GLuint> Commands::stencil_texture_of(const render::Image& source) {
     const Size size = source.rect.size();
     const Surface& stencil =
         stencil_ && stencil_->description().size == size ? *stencil_ : stencil_.emplace(gl_, size, Format::s8);
     const Raster raster(gl_, false);
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, description_of(source));
-    relay(source.rect, GL_STENCIL_INDEX, stencil);
-    return stencil.description().texture;
+    const Status relayed = relay(source.rect, GL_STENCIL_INDEX, stencil);
+    return relayed ? Result<GLuint>(stencil.description().texture) : relayed.error();
 }
 
 Status Commands::pack(const render::Image& source, render::Aspect aspect, std::span<const render::PackPass> passes,
                       Buffer& destination) {
     prepare_packing();
-    const GLuint texture =
-        aspect == render::Aspect::stencil ? stencil_texture_of(source) : description_of(source).texture;
+    const auto texture =
+        aspect == render::Aspect::stencil ? stencil_texture_of(source) : Result<GLuint>(description_of(source).texture);
+    if (!texture) {
+        return texture.error();
+    }
     const Raster raster(gl_, false);
     const Shading shading(gl_);
     const TextureUnits units(gl_, 1);
@@ -219,7 +269,7 @@ Status Commands::pack(const render::Image& source, render::Aspect aspect, std::s
     const Attached to(framebuffers_, GL_DRAW_FRAMEBUFFER, tile_->description());
     const Attached from(framebuffers_, GL_READ_FRAMEBUFFER, tile_->description());
     // NOLINTEND(bugprone-unchecked-optional-access)
-    gl_.glBindTexture(GL_TEXTURE_2D, texture);
+    gl_.glBindTexture(GL_TEXTURE_2D, *texture);
     gl_.glBindSampler(0, nearest_);
     gl_.glBindVertexArray(triangle_);
     for (const render::PackPass& pass : passes) {

@@ -4,6 +4,7 @@
 #include "opengl/programs.hpp"
 #include "opengl/state.hpp"
 
+#include <map>
 #include <optional>
 
 namespace stillframe::opengl {
@@ -15,8 +16,8 @@ public:
 
     /// Makes the texture that packs draw to.
     void prepare_packing();
-    /// Makes what `snapshot` needs to resolve such an image. Gives that framebuffer, or 0 if it needs none.
-    GLuint prepare_resolving(const Attachment& source, Size size);
+    /// Allocates what `snapshot` needs for such an image. If it cannot, `snapshot` says so.
+    void prepare_snapshot(const Attachment& source, Size size);
     /// Drivers finish compiling a program only when it is first drawn with.
     void rehearse(const Program& program, Format target) const;
     const Framebuffers& framebuffers() const { return framebuffers_; }
@@ -31,19 +32,24 @@ public:
 private:
     /// Samples may be resolved only to the very same format, and on ES only to the same place.
     struct Resolved {
-        const Gl& gl;
-        Name renderbuffer{gl.glGenRenderbuffers, gl.glDeleteRenderbuffers};
-        Name framebuffer{gl.glGenFramebuffers, gl.glDeleteFramebuffers};
-        GLenum internal = GL_NONE;
-        Size size{};
+        explicit Resolved(const Gl& gl)
+            : renderbuffer(gl.glGenRenderbuffers, gl.glDeleteRenderbuffers),
+              framebuffer(gl.glGenFramebuffers, gl.glDeleteFramebuffers) {}
+
+        Name renderbuffer;
+        Name framebuffer;
+        Size size{}; ///< Empty unless the framebuffer is complete.
     };
 
-    void blit(const Rect& rect, GLint to_x, GLint to_y, Format format) const;
+    /// A complete framebuffer of the source's format and at least that size, or 0.
+    GLuint framebuffer_like(const Attachment& source, Size size);
+    Status reserve_relay(Size size, Format format);
+    void blit(const Rect& rect, GLint to_x, GLint to_y, GLbitfield buffers) const;
     /// Moves pixels from the read framebuffer to a texture through a buffer, which leaves their bits as they are.
-    void relay(const Rect& rect, GLenum channels, const Surface& destination);
+    Status relay(const Rect& rect, GLenum channels, const Surface& destination);
     void write_texels(GLuint tight_rows, Size size, const Image& texture) const;
-    void resolve(const render::Image& source, GLuint framebuffer) const;
-    GLuint stencil_texture_of(const render::Image& source);
+    void resolve(const render::Image& source, GLuint framebuffer, bool in_light) const;
+    Result<GLuint> stencil_texture_of(const render::Image& source);
     void bind_uniforms(GLuint binding, std::span<const std::byte> bytes) const;
     void pack_tiles(const render::PackPass& pass, const Shading& shading) const;
     void read_tile(GLint columns, GLint rows, std::uint64_t offset, GLint row_words) const;
@@ -59,10 +65,9 @@ private:
     Surface black_;
     std::optional<Surface> tile_;
     std::optional<Surface> stencil_;
-    Name relay_{gl_.glGenBuffers, gl_.glDeleteBuffers};
+    Buffer relay_{gl_};
     std::uint64_t relay_bytes_ = 0;
-    Resolved resolved_color_{gl_};
-    Resolved resolved_depth_{gl_};
+    std::map<GLenum, Resolved> resolved_; ///< By internal format.
 };
 
 } // namespace stillframe::opengl

@@ -33,22 +33,31 @@ public:
         return kind_ == GL_TEXTURE ? name : window_identity + name;
     }
 
+    struct Storage {
+        Size size;
+        GLenum internal; ///< Of a renderbuffer that was asked for it.
+    };
+
     /// A framebuffer does not say what kind of texture it holds, which OpenGL needs to know before 4.5.
-    Size size() const {
+    Storage storage(bool with_internal = false) const {
         const GLuint name = kind_ != GL_FRAMEBUFFER_DEFAULT ? (*this)(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
         std::array<GLint, 2> sides{};
+        GLint internal = GL_NONE;
         if (kind_ == GL_RENDERBUFFER) {
             const GLint bound = gl_.integer(GL_RENDERBUFFER_BINDING);
             gl_.glBindRenderbuffer(kind_, name);
             gl_.glGetRenderbufferParameteriv(kind_, GL_RENDERBUFFER_WIDTH, sides.data());
             gl_.glGetRenderbufferParameteriv(kind_, GL_RENDERBUFFER_HEIGHT, &sides[1]);
+            if (with_internal) {
+                gl_.glGetRenderbufferParameteriv(kind_, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
+            }
             gl_.glBindRenderbuffer(kind_, bound);
         } else if (kind_ == GL_TEXTURE && gl_.glGetTextureLevelParameteriv != nullptr) {
             const GLint level = ask(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
             gl_.glGetTextureLevelParameteriv(name, level, GL_TEXTURE_WIDTH, sides.data());
             gl_.glGetTextureLevelParameteriv(name, level, GL_TEXTURE_HEIGHT, &sides[1]);
         }
-        return size_of(sides);
+        return {size_of(sides), static_cast<GLenum>(internal)};
     }
 
 private:
@@ -63,7 +72,7 @@ private:
     GLenum kind_;
 };
 
-Attachment inspect_color(const Gl& gl) {
+Result<Attachment> inspect_color(const Gl& gl, bool multisampled, const char* argument) {
     GLenum buffer = first_draw_buffer(gl);
     if (!gl.is_es && (buffer == GL_BACK || buffer == GL_FRONT)) {
         buffer = buffer == GL_BACK ? GL_BACK_LEFT : GL_FRONT_LEFT;
@@ -74,33 +83,68 @@ Attachment inspect_color(const Gl& gl) {
                                    : ask(GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) > 0 ? 2
                                                                                    : 1;
     Format format = color_format(ask(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE), channels, std::max(red, 8));
+    if (format == Format::unknown) {
+        return base::make_error(ErrorCode::unsupported, argument,
+                                " has no such attachment, or one of a format that is not supported");
+    }
     if (format == Format::rgba8 && ask(GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB) {
         format = Format::rgba8_srgb;
     }
     const GLint alpha = ask(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
-    return {.format = format,
-            .internal = internal_format(format, red, alpha),
-            .identity = ask.identity(),
-            .size = ask.size()};
+    const auto [size, internal] = ask.storage(multisampled);
+    Attachment found{.format = format,
+                     .internal = internal != GL_NONE ? internal : internal_format(format, red, alpha),
+                     .identity = ask.identity(),
+                     .size = size};
+    if (!gl.is_es && found.identity == window_identity && found.internal == GL_SRGB8) {
+        found.internal = GL_RGB8; // It has the same bits, and every driver can draw to it.
+    }
+    return found;
 }
 
-Attachment inspect_depth(const Gl& gl) {
+Result<Attachment> inspect_depth(const Gl& gl, const char* argument) {
     const bool window = gl.integer(GL_DRAW_FRAMEBUFFER_BINDING) == 0;
     const Question depth(gl, window ? GL_DEPTH : GL_DEPTH_ATTACHMENT);
     const Question stencil(gl, window ? GL_STENCIL : GL_STENCIL_ATTACHMENT);
-    const bool with_stencil = stencil(GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
     const GLint bits = depth(GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
-    Format format = Format::unknown;
-    if (depth(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
-        format = with_stencil ? Format::d32fs8 : Format::d32f;
-    } else if (bits == 24) {
-        format = with_stencil ? Format::d24s8 : Format::d24;
-    } else if (bits == 16) {
-        format = Format::d16;
+    if (bits == 0) {
+        return base::make_error(ErrorCode::unsupported, argument, " has no such attachment: it has no depth");
     }
-    return {
-        .format = format, .internal = gl_format(format).internal, .identity = depth.identity(), .size = depth.size()};
+    // A window does not say whether its depth and stencil are one image.
+    const std::uint64_t identity = depth.identity();
+    const bool shared = stencil(GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0 && stencil.identity() == identity;
+    const bool packed = shared || depth(GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+    Format format = Format::d16;
+    if (depth(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT) {
+        format = packed ? Format::d32fs8 : Format::d32f;
+    } else if (bits == 24) {
+        format = packed ? Format::d24s8 : Format::d24;
+    } else if (bits != 16) {
+        return base::make_error(ErrorCode::unsupported, argument, " has ", bits,
+                                "-bit fixed-point depth, and only 16 and 24 bits are supported");
+    }
+    return Attachment{.format = format,
+                      .internal = gl_format(format).internal,
+                      .identity = identity,
+                      .size = depth.storage().size,
+                      .hides_stencil = !shared && base::has_stencil(format)};
 }
+
+Result<Attachment> inspect_bound(const Gl& gl, Format declared, const char* argument) {
+    if (const GLenum status = gl.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER); status != GL_FRAMEBUFFER_COMPLETE) {
+        return base::make_error(ErrorCode::invalid_argument, argument, " does not make a complete framebuffer (status ",
+                                status, "); do its format, texture_target, mip_level and array_layer match it?");
+    }
+    const GLint samples = gl.integer(GL_SAMPLES);
+    const bool color = gl_format(declared).attachment == GL_COLOR_ATTACHMENT0;
+    auto found = color ? inspect_color(gl, samples > 0, argument) : inspect_depth(gl, argument);
+    if (found && samples > 0) {
+        found->samples = std::max(samples, 2); // A multisampled image with one sample needs resolving too.
+    }
+    return found;
+}
+
+} // namespace
 
 void inspect_flat_texture(const Gl& gl, const Image& image, Attachment& found) {
     const TextureUnits restored(gl, 1);
@@ -110,9 +154,13 @@ void inspect_flat_texture(const Gl& gl, const Image& image, Attachment& found) {
         gl.glGetTexParameteriv(GL_TEXTURE_2D, name, &value);
         return value == expected;
     };
-    found.samples_plainly = image.mip_level == 0 && is(GL_TEXTURE_BASE_LEVEL, 0) && is(GL_TEXTURE_SWIZZLE_R, GL_RED) &&
-                            is(GL_TEXTURE_SWIZZLE_G, GL_GREEN) && is(GL_TEXTURE_SWIZZLE_B, GL_BLUE) &&
-                            is(GL_TEXTURE_SWIZZLE_A, GL_ALPHA);
+    const bool depth = base::facts(found.format).numeric == base::Numeric::depth;
+    const bool hides_depth = depth && ((gl.has_stencil_mode && base::has_stencil(found.format) &&
+                                        is(GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX)) ||
+                                       (gl.is_compatibility && is(0x884B /* GL_DEPTH_TEXTURE_MODE */, GL_ALPHA)));
+    found.samples_plainly = !hides_depth && image.mip_level == 0 && is(GL_TEXTURE_BASE_LEVEL, 0) &&
+                            is(GL_TEXTURE_SWIZZLE_R, GL_RED) && is(GL_TEXTURE_SWIZZLE_G, GL_GREEN) &&
+                            is(GL_TEXTURE_SWIZZLE_B, GL_BLUE) && is(GL_TEXTURE_SWIZZLE_A, GL_ALPHA);
     if (gl.glGetTexLevelParameteriv != nullptr) {
         std::array<GLint, 2> sides{};
         const auto level = static_cast<GLint>(image.mip_level);
@@ -121,8 +169,6 @@ void inspect_flat_texture(const Gl& gl, const Image& image, Attachment& found) {
         found.size = size_of(sides);
     }
 }
-
-} // namespace
 
 Framebuffers::Framebuffers(const Gl& gl) : gl_(gl) {
     // Each is only ever read or only drawn to.
@@ -136,28 +182,13 @@ Framebuffers::Framebuffers(const Gl& gl) : gl_(gl) {
 
 Result<Attachment> Framebuffers::inspect(const Image& image, const char* argument) const {
     const GLint host_framebuffer = gl_.integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    GLenum status = GL_NONE;
-    Attachment found;
-    {
+    auto found = [&] {
         const Attached attached(*this, GL_DRAW_FRAMEBUFFER, image);
-        status = gl_.glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
-        if (status == GL_FRAMEBUFFER_COMPLETE) {
-            const bool color = gl_format(image.format).attachment == GL_COLOR_ATTACHMENT0;
-            found = color ? inspect_color(gl_) : inspect_depth(gl_);
-            found.samples = std::max(gl_.integer(GL_SAMPLES), 1);
-        }
-    }
+        return inspect_bound(gl_, image.format, argument);
+    }();
     gl_.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, host_framebuffer);
-    if (status != GL_FRAMEBUFFER_COMPLETE) {
-        return base::make_error(ErrorCode::invalid_argument, argument, " does not make a complete framebuffer (status ",
-                                status, "); do its format, texture_target, mip_level and array_layer match it?");
-    }
-    if (found.format == Format::unknown) {
-        return base::make_error(ErrorCode::unsupported, argument,
-                                " has no such attachment, or one of a format that is not supported");
-    }
-    if (is_flat_texture(image)) {
-        inspect_flat_texture(gl_, image, found);
+    if (found && is_flat_texture(image)) {
+        inspect_flat_texture(gl_, image, *found);
     }
     return found;
 }

@@ -17,13 +17,18 @@ struct Attachment {
     std::uint32_t samples = 1;
     std::uint64_t identity = 0;
     Size size{}; ///< Of the attached level, or empty if GL cannot tell.
-    /// Whether a shader would see a texture's own texels: level 0, with no swizzle.
+    /// Whether a shader would see a texture's own texels: level 0, with no swizzle or depth mode.
     bool samples_plainly = false;
+    /// Whether only the depth of a depth and stencil format is attached.
+    bool hides_stencil = false;
 };
 
 inline bool is_flat_texture(const Image& image) {
     return image.texture != 0 && (image.texture_target == 0 || image.texture_target == GL_TEXTURE_2D);
 }
+
+/// Adds what a flat texture's own state says.
+void inspect_flat_texture(const Gl& gl, const Image& image, Attachment& found);
 
 /// The two framebuffers that textures are attached to.
 class Framebuffers {

@@ -75,6 +75,7 @@ void learn_state(Gl& gl, const Features& has, Fetcher& fetch) {
         gl.reverse_rows = gl.is_es ? 0x93A4 : 0x8758;
     }
     gl.has_srgb_switch = has(33, never, "GL_EXT_sRGB_write_control");
+    gl.has_stencil_mode = has(43, 31, "GL_ARB_stencil_texturing");
     const bool in_core = has(33, 32);
     if (in_core || has(never, never, "GL_EXT_draw_buffers_indexed")) {
         fetch(gl.glColorMaski, in_core ? "glColorMaski" : "glColorMaskiEXT");

@@ -58,6 +58,7 @@ struct Gl {
     bool is_es = false;
     bool is_compatibility = false;
     bool has_srgb_switch = true;
+    bool has_stencil_mode = false; ///< Whether a depth texture can be set to show its stencil to shaders.
     bool draws_floats = true;
     bool filters_floats = true;
 };

@@ -145,6 +145,10 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
     if (delivery->aspect == Aspect::stencil && !device.reads_stencil) {
         return Error::fixed(ErrorCode::unsupported, "output stencil cannot be made with this graphics API");
     }
+    if (delivery->aspect == Aspect::stencil && source.hides_stencil) {
+        return Error::fixed(ErrorCode::unsupported,
+                            "output stencil needs the source's depth image to be its stencil attachment too");
+    }
     ReadPlan plan{.layout = delivery->layout, .aspect = delivery->aspect, .flip = request.flip};
     const bool scaled = delivery->size != source.rect.size();
     const bool rows_in_order = request.flip == (source.origin == Origin::bottom_left);

@@ -68,6 +68,7 @@ struct Image {
     Origin origin = Origin::top_left;
     bool opaque = false; ///< Its alpha is to be ignored.
     bool premultiplied = false;
+    bool hides_stencil = false; ///< Its format has a stencil that cannot be reached.
     std::uint32_t samples = 1;
     std::uint32_t view = 0;
     Usage usage{};

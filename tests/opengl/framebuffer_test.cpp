@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 namespace test {
 namespace {
@@ -73,6 +74,26 @@ protected:
         glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, internal, width(size), height(size));
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+    }
+
+    /// Binds a new, immutable 2D texture of the window's size.
+    static GLuint new_texture(GLenum internal, GLsizei levels = 1) {
+        GLuint texture = 0;
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        glTexStorage2D(GL_TEXTURE_2D, levels, internal, width(window_size), height(window_size));
+        return texture;
+    }
+
+    /// Of `draw_triangle`, whose top edge is level with the upper corners, and whose tip is at the bottom.
+    void expect_triangles_depth(const Image& image) {
+        const Picture depths = read(image);
+        EXPECT_NEAR(std::bit_cast<float>(depths.at(14, 10)), 0.25, 0x1p-15);
+        EXPECT_EQ(std::bit_cast<float>(depths.at(14, 38)), 1);
+    }
+
+    void expect_refused(const Image& image, sf::Output output, ErrorCode code, std::string_view words) {
+        frame([&](Work& work) { EXPECT_TRUE(refused(work.read(image, {.output = output}), code, words)); });
     }
 
     /// Clears each pixel of the bound framebuffer on its own, so that it shows `picture` upright.
@@ -198,6 +219,105 @@ TEST_P(OpenGl, AWindowsDepthAndStencilAreReadInTheFrameThatDrewThem) {
     }
 }
 
+TEST_P(OpenGl, AMultisampledSrgbWindowWithoutAlphaNeedsNoRenderbufferOfThatFormat) {
+    open({.samples = 4});
+    // Reading an ES window may take just one sample of each pixel.
+    is_es() ? paint(opaque(pattern(window_size))) : draw_triangle(window_size);
+    const Picture expected = shown(0, window_size);
+    gl_log().srgb_window_without_alpha = true;
+    window.rect = {3, 5, 50, 40};
+    require(gpu.warm_up_freeze(window));
+    gl_log().calls = {};
+    const sf::Still still = freeze(window);
+    EXPECT_EQ(gl_log().calls["glBufferData"], 0);
+    EXPECT_TRUE(same_picture(read(still), cropped(expected, *window.rect), 1));
+    EXPECT_TRUE(same_picture(read(window), cropped(expected, *window.rect), 1));
+    EXPECT_EQ(gl_log().renderbuffer_formats, std::vector<GLenum>(is_es() ? 0 : 1, GL_RGB8));
+}
+
+TEST_P(OpenGl, SamplesThatCannotBeResolvedAreRefusedUntilTheyCan) {
+    bind_new(window_size, GL_RGB8, 4);
+    const Image bound{window_size};
+    gl_log().refuses_renderbuffers = true;
+    frame([&](Work& work) {
+        require(work.draw(sf::Blend{.from = sf::Color{0, 0, 1, 1}}, bound));
+        EXPECT_THAT(gl_log().renderbuffer_formats, testing::IsEmpty());
+        EXPECT_TRUE(refused(work.read(bound), ErrorCode::unsupported, "resolve"));
+        EXPECT_TRUE(refused(work.freeze(bound), ErrorCode::unsupported, "resolve"));
+    });
+    gl_log().refuses_renderbuffers = false;
+    EXPECT_TRUE(same_picture(read(bound), solid(window_size, blue)));
+}
+
+TEST_P(OpenGl, ASingleSampleIsResolvedToo) {
+    bind_new(window_size, GL_RGBA8, 4);
+    paint(solid(window_size, blue));
+    gl_log().one_sample = true;
+    EXPECT_TRUE(same_picture(read(Image{window_size}), solid(window_size, blue)));
+}
+
+TEST_P(OpenGl, EachFormatIsResolvedThroughARenderbufferThatIsMadeOnce) {
+    // The bits of the last do not tell its name.
+    const auto formats = std::to_array<GLenum>({GL_RGB8, GL_SRGB8_ALPHA8, GLenum(is_es() ? GL_RGB565 : GL_RGB5)});
+    std::vector<Image> images;
+    for (const GLenum internal : formats) {
+        images.push_back({.size = window_size, .framebuffer = bind_new(window_size, internal, 4)});
+        paint(solid(window_size, blue));
+        require(gpu.warm_up_read(images.back(), {}));
+    }
+    EXPECT_THAT(std::exchange(gl_log().renderbuffer_formats, {}), testing::ElementsAreArray(formats));
+    for (const Image& image : images) {
+        EXPECT_TRUE(same_picture(read(image), solid(window_size, blue)));
+    }
+    EXPECT_THAT(gl_log().renderbuffer_formats, testing::IsEmpty());
+}
+
+TEST_P(OpenGl, DepthHasTheFormatOfItsOwnImageAndAStencilMustBePartOfIt) {
+    for (const auto& [internal, format] :
+         {std::pair<GLenum, Format>{GL_DEPTH24_STENCIL8, Format::d24s8}, {GL_DEPTH32F_STENCIL8, Format::d32fs8}}) {
+        for (const GLsizei samples : {0, 4}) {
+            const Image bound{window_size, format};
+            bind_new(window_size, GL_RGBA8, samples);
+            attach_new(GL_DEPTH_STENCIL_ATTACHMENT, window_size, internal, samples);
+            draw_triangle(window_size);
+            if (!is_es()) {
+                EXPECT_EQ(Picture(read(bound, {.output = sf::Output::stencil})).pixel(14, 10)[0], std::byte{0xAA});
+            }
+            glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0);
+            expect_refused(bound, sf::Output::stencil, ErrorCode::unsupported, "stencil");
+            expect_triangles_depth(bound);
+        }
+    }
+}
+
+TEST_P(OpenGl, AStencilBesideTheDepthImageIsNotTakenForPartOfIt) {
+    for (const auto& [internal, format] : {std::pair<GLenum, Format>{GL_DEPTH_COMPONENT16, Format::d16},
+                                           {GL_DEPTH_COMPONENT24, Format::d24},
+                                           {GL_DEPTH24_STENCIL8, Format::d24s8}}) {
+        const GLuint framebuffer = bind_new(window_size, GL_RGBA8);
+        attach_new(GL_DEPTH_ATTACHMENT, window_size, internal);
+        draw_triangle(window_size);
+        gl_log().separate_stencil = framebuffer;
+        expect_triangles_depth({window_size, format});
+        expect_refused({window_size, format}, sf::Output::stencil, ErrorCode::unsupported, "stencil");
+    }
+}
+
+TEST_P(OpenGl, ADepthTextureGivesDepthWhateverItShowsToShaders) {
+    std::vector<std::pair<GLenum, GLint>> modes{{GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX}};
+    if (GetParam().profile == GlProfile::compatibility) {
+        modes.emplace_back(0x884B /* GL_DEPTH_TEXTURE_MODE */, GL_ALPHA);
+    }
+    for (const auto& [name, mode] : modes) {
+        bind_new(window_size, GL_RGBA8);
+        const GLuint texture = new_texture(GL_DEPTH24_STENCIL8);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_TEXTURE_2D, texture, 0);
+        draw_triangle(window_size);
+        glTexParameteri(GL_TEXTURE_2D, name, mode);
+        expect_triangles_depth({.size = window_size, .format = Format::d24s8, .texture = texture});
+    }
+}
+
 TEST_P(OpenGl, OnlyTheFirstDrawBufferIsReadOrDrawnTo) {
     const GLuint framebuffer = bind_new(window_size, GL_RGBA8);
     attach_new(GL_COLOR_ATTACHMENT1, window_size, GL_RGBA8);
@@ -250,7 +370,7 @@ TEST_P(OpenGl, NarrowSamplesAreResolvedAndNothingIsAllocatedTwiceOrPastTheLimit)
             read(Image{window_size, Format::d16});
         }
         EXPECT_TRUE(refused(gpu.layout_of(Image{{65500, 65500}}), ErrorCode::too_large, "65500"));
-        EXPECT_LE(gl_log().calls["glRenderbufferStorage"], 2);
+        EXPECT_LE(gl_log().renderbuffer_formats.size(), 2);
     }
 }
 
@@ -258,13 +378,16 @@ TEST_P(OpenGl, ATexturesSwizzleAndBaseLevelAreIgnored) {
     const Picture picture = pattern(window_size);
     for (const auto& [name, value] :
          {std::pair<GLenum, GLint>{GL_TEXTURE_SWIZZLE_R, GL_ZERO}, {GL_TEXTURE_BASE_LEVEL, 1}}) {
-        GLuint texture = 0;
-        glGenTextures(1, &texture);
-        glBindTexture(GL_TEXTURE_2D, texture);
-        glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA8, 64, 48);
+        const GLuint texture = new_texture(GL_RGBA8, 2);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 64, 48, GL_RGBA, GL_UNSIGNED_BYTE, picture.bytes.data());
         glTexParameteri(GL_TEXTURE_2D, name, value);
         EXPECT_TRUE(same_picture(read(Image{.size = window_size, .texture = texture}), upside_down(picture)));
+        if (is_es()) {
+            // This one cannot be copied, so there is no way round its state.
+            const Image floats{.size = window_size, .format = Format::rgba16f, .texture = new_texture(GL_RGBA16F, 2)};
+            glTexParameteri(GL_TEXTURE_2D, name, value);
+            expect_refused(floats, sf::Output::rgba8, ErrorCode::missing_usage, "swizzle");
+        }
     }
 }
 
@@ -324,6 +447,8 @@ TEST_P(OpenGl, ABadDescriptionIsRefusedByName) {
         EXPECT_TRUE(refused(work.read(Image{.size = {65, 48}}), ErrorCode::out_of_range, "says that it is 64x48"));
         refuses({.format = Format::d32f}, ErrorCode::unsupported, "no such attachment");
         refuses({.format = Format::d16, .framebuffer = 0}, ErrorCode::invalid_argument, "says that it is d24s8");
+        gl_log().depth_bits = 32;
+        refuses({.format = Format::d32f, .framebuffer = 0}, ErrorCode::unsupported, "32-bit fixed-point depth");
     });
     EXPECT_EQ(gl_log().calls["glReadPixels"] + gl_log().calls["glBlitFramebuffer"], 0);
 }
@@ -347,6 +472,7 @@ TEST_P(OpenGl, ABadHostIsRefusedByName) {
 TEST_P(OpenGl, EveryObjectIsDeletedWithTheGpu) {
     open({.samples = 4});
     read(freeze(window), {.output = sf::Output::nv12});
+    read(Image{.size = window_size, .framebuffer = bind_new(window_size, GL_RGB8, 4)});
     frame([&](Work& work) { require(work.draw({.effect = sf::effects::iris(), .progress = 0.5F}, window)); });
     gpu = {};
     for (const std::string kind :

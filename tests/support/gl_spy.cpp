@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace test {
 namespace {
@@ -45,6 +46,52 @@ void get_integers(GLenum name, GLint* values) {
     if (name == GL_CONTEXT_PROFILE_MASK) {
         *values &= ~GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
     }
+    if (name == GL_SAMPLES && gl_log().one_sample) {
+        *values = std::min(*values, 1);
+    }
+}
+
+void get_attachment(GLenum target, GLenum attachment, GLenum name, GLint* value) {
+    GLint bound = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    if (attachment == GL_STENCIL_ATTACHMENT && bound != 0 && std::cmp_equal(bound, gl_log().separate_stencil)) {
+        constexpr GLint unused_name = 12345;
+        *value = name == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE    ? GL_RENDERBUFFER
+                 : name == GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE ? 8
+                                                                  : unused_name;
+        return;
+    }
+    glGetFramebufferAttachmentParameteriv(target, attachment, name, value);
+    if (name == GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE && gl_log().depth_bits != 0) {
+        *value = gl_log().depth_bits;
+    }
+    if (gl_log().srgb_window_without_alpha && (attachment == GL_BACK || attachment == GL_BACK_LEFT)) {
+        *value = name == GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE       ? 0
+                 : name == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING ? GL_SRGB
+                                                                    : *value;
+    }
+}
+
+void renderbuffer_storage(GLenum target, GLenum internal, GLsizei width, GLsizei height) {
+    gl_log().renderbuffer_formats.push_back(internal);
+    glRenderbufferStorage(target, internal, gl_log().refuses_renderbuffers ? 0 : width, height);
+}
+
+GLint stencil_bits_beside_depth(GLenum target) {
+    GLint bits = 0;
+    glGetFramebufferAttachmentParameteriv(target, GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE, &bits);
+    return bits;
+}
+
+/// Depth is blitted only within one format, though Mesa lets one side lack the stencil.
+void blit(GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1, GLint to_y1, GLbitfield mask,
+          GLenum filter) {
+    GLint source = 0;
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &source);
+    if (source != 0 && (mask & GL_DEPTH_BUFFER_BIT) != 0) {
+        EXPECT_EQ(stencil_bits_beside_depth(GL_READ_FRAMEBUFFER), stencil_bits_beside_depth(GL_DRAW_FRAMEBUFFER));
+    }
+    glBlitFramebuffer(x0, y0, x1, y1, to_x0, to_y0, to_x1, to_y1, mask, filter);
 }
 
 void copy_between_buffers(GLenum from, GLenum to, GLintptr from_offset, GLintptr to_offset, GLsizeiptr bytes) {
@@ -124,6 +171,9 @@ void* watched_loader(const char* name) {
     static const std::map<std::string_view, void*> hooks{hook<client_wait_sync>("glClientWaitSync"),
                                                          hook<get_integers>("glGetIntegerv"),
                                                          hook<read_pixels>("glReadPixels"),
+                                                         hook<get_attachment>("glGetFramebufferAttachmentParameteriv"),
+                                                         hook<renderbuffer_storage>("glRenderbufferStorage"),
+                                                         hook<blit>("glBlitFramebuffer"),
                                                          hook<draw_arrays>("glDrawArrays"),
                                                          hook<copy_between_buffers>("glCopyBufferSubData"),
                                                          STILLFRAME_GL_FUNCTIONS(STILLFRAME_HOOK)

@@ -18,9 +18,16 @@ struct GlLog {
     std::map<std::string_view, std::uint64_t> calls;
     std::uint64_t waits = 0;
     std::uint64_t bytes_between_buffers = 0;
+    std::vector<GLenum> renderbuffer_formats; ///< Of each allocation.
 
     bool stalled = false; ///< Fences then look unfinished.
     bool reset = false;   ///< Fences then look finished and queries say nothing, as after a GPU reset.
+
+    bool srgb_window_without_alpha = false; ///< What the window then claims to be.
+    bool one_sample = false;                ///< What multisampled images then claim to have.
+    bool refuses_renderbuffers = false;     ///< They are then left without storage.
+    GLint depth_bits = 0;                   ///< If not 0, what every depth image claims to have.
+    GLuint separate_stencil = 0;            ///< A framebuffer that claims a stencil image of its own.
 };
 
 GlLog& gl_log();
