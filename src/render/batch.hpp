@@ -58,6 +58,8 @@ struct Batch {
     bool open = false;
     /// Changes whenever its Work gives it up.
     std::atomic<std::uint64_t> life = 0;
+    Backlog::Ticket ticket = 0;
+    /// Under the pump's lock of the batches.
     std::uint32_t reserved_operations = 0;
 
     std::vector<SharedRead> reads;

@@ -52,18 +52,19 @@ Status Context::reserve(std::uint32_t operations) {
 }
 
 void Context::preload(std::vector<Preset> presets, const Image& screen, Callback<void(const Status&)> on_ready) {
-    pump_.expect_notice();
+    const Backlog::Ticket ticket = pump_.expect_notice();
     // Planning never follows `screen.host`, which is gone by then.
-    resources_.compiler.post([this, listed = std::move(presets), screen, notify = std::move(on_ready)]() mutable {
-        Status status = health();
-        for (const Preset& preset : listed) {
-            Status warmed = health();
-            warmed = warmed ? transitions_.warm_up(preset, screen, screen) : warmed;
-            status = status ? warmed : status;
-        }
-        status = status ? reserve(1) : status;
-        pump_.post_notice([status, fire = std::move(notify)]() mutable { fire(status); });
-    });
+    resources_.compiler.post(
+        [this, ticket, listed = std::move(presets), screen, notify = std::move(on_ready)]() mutable {
+            Status status = health();
+            for (const Preset& preset : listed) {
+                Status warmed = health();
+                warmed = warmed ? transitions_.warm_up(preset, screen, screen) : warmed;
+                status = status ? warmed : status;
+            }
+            status = status ? reserve(1) : status;
+            pump_.post_notice(ticket, [status, fire = std::move(notify)]() mutable { fire(status); });
+        });
 }
 
 Status Context::health() const {

@@ -28,10 +28,7 @@ Status Pump::reserve(std::uint32_t operations) {
     for (std::uint32_t i = 0; status && i < works_in_flight_; ++i) {
         status = reserve_batch(operations);
     }
-    // A callback may be waiting for this thread, if it is destroying the Gpu.
-    if (const std::unique_lock lock(delivery_mutex_, std::try_to_lock); lock) {
-        due_.reserve(operations);
-    }
+    reserve_due(operations);
     std::unique_lock lock(mutex_);
     while (status && free_transfers_.size() + running_transfers_.size() < works_in_flight_) {
         lock.unlock();
@@ -41,6 +38,7 @@ Status Pump::reserve(std::uint32_t operations) {
     }
     running_batches_.reserve(works_in_flight_);
     running_transfers_.reserve(works_in_flight_);
+    free_transfers_.reserve(works_in_flight_);
     slices_.reserve(operations);
     for (auto* transfers : {&free_transfers_, &running_transfers_}) {
         for (Transfer& transfer : *transfers) {
@@ -50,22 +48,32 @@ Status Pump::reserve(std::uint32_t operations) {
     return status;
 }
 
-/// Brings one more batch up to `operations`: a new one, or a free one that has less.
+/// The lock of deliveries is not to be had: a callback that is destroying the Gpu may be waiting for this thread.
+void Pump::reserve_due(std::size_t reads) {
+    const std::lock_guard lock(inbox_mutex_);
+    if (reads > due_capacity_) {
+        larger_due_.reserve(reads);
+        due_capacity_ = reads;
+    }
+}
+
+/// Brings one more batch up to `operations`. One that is in use cannot grow, so a new one takes its place.
 Status Pump::reserve_batch(std::uint32_t operations) {
     Result<Batch*> taken = nullptr;
     {
         const std::lock_guard lock(batches_mutex_);
-        if (batches_.size() >= works_in_flight_) {
-            const auto short_one = std::ranges::find_if(
-                free_batches_, [&](const Batch* batch) { return batch->reserved_operations < operations; });
-            if (short_one == free_batches_.end()) {
-                return {};
-            }
+        const auto suffices = [&](const auto& batch) { return batch->reserved_operations >= operations; };
+        if (std::cmp_greater_equal(std::ranges::count_if(batches_, suffices), works_in_flight_)) {
+            return {};
+        }
+        if (const auto short_one = std::ranges::find_if_not(free_batches_, suffices);
+            short_one != free_batches_.end()) {
             taken = *short_one;
+            (*taken)->reserved_operations = operations;
             free_batches_.erase(short_one);
         }
     }
-    taken = *taken != nullptr ? taken : make_batch();
+    taken = *taken != nullptr ? taken : make_batch(operations);
     if (!taken) {
         return taken;
     }
@@ -76,12 +84,15 @@ Status Pump::reserve_batch(std::uint32_t operations) {
     batch.answers.reserve(works_in_flight_);
     batch.admissions.reserve(std::min(operations, largest_reserved_group));
     Status reserved = batch.recording->reserve(operations);
-    batch.reserved_operations = reserved ? operations : 0;
+    if (!reserved) {
+        const std::lock_guard lock(batches_mutex_);
+        batch.reserved_operations = 0;
+    }
     recycle(batch);
     return reserved;
 }
 
-Result<Batch*> Pump::make_batch() {
+Result<Batch*> Pump::make_batch(std::uint32_t operations) {
     auto recording = resources_.backend->make_recording();
     if (!recording) {
         return recording.error();
@@ -89,6 +100,8 @@ Result<Batch*> Pump::make_batch() {
     const std::lock_guard lock(batches_mutex_);
     batches_.push_back(std::make_unique<Batch>());
     batches_.back()->recording = std::move(*recording);
+    batches_.back()->reserved_operations = operations;
+    free_batches_.reserve(batches_.capacity());
     return batches_.back().get();
 }
 
@@ -106,10 +119,12 @@ Result<Batch*> Pump::open(void* commands) {
     }
     Result<Batch*> batch = nullptr;
     if (const std::lock_guard lock(batches_mutex_); !free_batches_.empty()) {
-        batch = free_batches_.back();
-        free_batches_.pop_back();
+        const auto roomiest =
+            std::ranges::max_element(free_batches_.rbegin(), free_batches_.rend(), {}, &Batch::reserved_operations);
+        batch = *roomiest;
+        free_batches_.erase(std::next(roomiest).base());
     }
-    batch = *batch != nullptr ? batch : make_batch();
+    batch = *batch != nullptr ? batch : make_batch(0);
     if (batch) {
         (*batch)->open = true;
         (*batch)->recording->begin(commands);
@@ -130,10 +145,19 @@ void Pump::recycle(Batch& batch) {
     free_batches_.push_back(&batch);
 }
 
+void Pump::add_to_backlog(Batch& batch) {
+    batch.ticket = backlog_.begin(1 + batch.reads.size());
+    for (const SharedRead& read : batch.reads) {
+        read->ticket = batch.ticket;
+    }
+}
+
 void Pump::thrown_away(Batch& batch) {
     ++batch.life;
     settle_stills(batch, StillState::Stage::thrown_away);
+    add_to_backlog(batch);
     scheduler_.thrown_away(batch);
+    backlog_.end(batch.ticket);
     recycle(batch);
 }
 
@@ -149,7 +173,15 @@ void Pump::publish(Batch& batch) {
         answer.run->answer(answer.request);
     }
     batch.answers.clear();
+    add_to_backlog(batch);
     scheduler_.submitted(batch);
+}
+
+void Pump::finish(Batch& batch, const Status& failure) {
+    const Backlog::Ticket ticket = batch.ticket;
+    scheduler_.finished(batch, failure);
+    recycle(batch);
+    backlog_.end(ticket);
 }
 
 Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
@@ -170,8 +202,7 @@ Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
             if ((batch->recorded && status) || lost_) {
                 running_batches_.push_back(batch);
             } else {
-                scheduler_.finished(*batch, status);
-                recycle(*std::exchange(batch, nullptr));
+                finish(*std::exchange(batch, nullptr), status);
             }
         }
         // Waiting for the frame on the transfer queue would hold up the host's own uploads behind it.
@@ -192,8 +223,7 @@ void Pump::retire() {
     std::erase_if(running_batches_, [&](Batch* batch) {
         const bool finished = has_finished(*batch->recording);
         if (finished) {
-            scheduler_.finished(*batch, {});
-            recycle(*batch);
+            finish(*batch, {});
         }
         return finished;
     });
@@ -293,10 +323,13 @@ void Pump::advance_while_waiting(bool owns_queues) {
 
 Status Pump::drain(std::chrono::milliseconds timeout) {
     bool inside_callback = false;
+    const Backlog::Mark mark(backlog_);
     const auto drained = [&] {
         const std::unique_lock lock(delivery_mutex_, std::try_to_lock);
         inside_callback = lock && delivering_;
-        return lock && (inside_callback || idle() || (lost_ && scheduler_.idle()));
+        // Alone, it also waits for what its callbacks submit. Beside another thread, that might never end.
+        return (mark.overtaken() && mark.reached()) ||
+               (lock && (inside_callback || idle() || (lost_ && scheduler_.idle())));
     };
     if (!wait_until(drained, timeout, true)) {
         return Error::fixed(ErrorCode::timeout, "the GPU did not finish in time");
@@ -316,38 +349,59 @@ void Pump::deliver() {
         return;
     }
     delivering_ = true;
-    // Reads that end meanwhile, in a callback's own poll or wait, would otherwise be late by a frame.
-    for (scheduler_.take_due(due_); !due_.empty(); scheduler_.take_due(due_)) {
-        while (next_due_ < due_.size()) {
-            const SharedRead read = std::move(due_[next_due_++]);
-            if (auto on_done = std::move(read->on_done)) {
-                ReadResult& result = read->result;
-                on_done({result.outcome, result.error, std::move(result.pixels), result.tag});
-            }
-        }
-        due_.clear();
-        next_due_ = 0;
+    if (due_.empty() && due_.capacity() < due_capacity_) {
+        const std::lock_guard inbox(inbox_mutex_);
+        due_.swap(larger_due_);
+    }
+    // Reads that end meanwhile, in a callback's own poll or wait, would otherwise be late by a frame. Only a round
+    // with an older read earns another, or a thread that keeps submitting could hold this one here.
+    const Backlog::Ticket horizon = backlog_.latest();
+    while (deliver_due(horizon)) {
     }
     deliver_notices();
     delivering_ = false;
 }
 
-void Pump::post_notice(Callback<void()> notice) {
-    const std::lock_guard lock(notices_mutex_);
-    notices_.push_back(std::move(notice));
+/// Returns whether any of the reads was submitted by `horizon`.
+bool Pump::deliver_due(Backlog::Ticket horizon) {
+    bool any_older = false;
+    scheduler_.take_due(due_);
+    while (next_due_ < due_.size()) {
+        const SharedRead read = std::move(due_[next_due_++]);
+        if (auto on_done = std::move(read->on_done)) {
+            ReadResult& result = read->result;
+            on_done({result.outcome, result.error, std::move(result.pixels), result.tag});
+        }
+        any_older |= read->ticket <= horizon;
+        backlog_.end(read->ticket);
+    }
+    due_.clear();
+    next_due_ = 0;
+    return any_older;
+}
+
+Backlog::Ticket Pump::expect_notice() {
+    ++notices_expected_;
+    return backlog_.begin(1);
+}
+
+void Pump::post_notice(Backlog::Ticket ticket, Callback<void()> notice) {
+    const std::lock_guard lock(inbox_mutex_);
+    notices_.emplace_back(ticket, std::move(notice));
 }
 
 void Pump::deliver_notices() {
     while (notices_expected_ != 0) {
-        std::unique_lock lock(notices_mutex_);
+        std::unique_lock lock(inbox_mutex_);
         if (notices_.empty()) {
             return;
         }
-        Callback<void()> notice = std::move(notices_.front());
+        auto [ticket, notice] = std::move(notices_.front());
         notices_.pop_front();
         lock.unlock();
         --notices_expected_;
         notice();
+        backlog_.end(ticket);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/backlog.hpp"
 #include "render/resources.hpp"
 #include "render/scheduler.hpp"
 
@@ -28,6 +29,7 @@ public:
     void thrown_away(Batch& batch);
 
     Status poll();
+    /// Waits until all is idle, but not for what other threads submit meanwhile.
     Status drain(std::chrono::milliseconds timeout);
     /// Ends all work and reads, and frees the batches.
     void close();
@@ -52,8 +54,8 @@ public:
     bool idle() const { return in_flight_count_ == 0 && notices_expected_ == 0 && scheduler_.idle(); }
 
     /// A notice is a callback from another thread that fires with those of reads. Expect it before it is posted.
-    void expect_notice() { ++notices_expected_; }
-    void post_notice(Callback<void()> notice);
+    Backlog::Ticket expect_notice();
+    void post_notice(Backlog::Ticket ticket, Callback<void()> notice);
 
     /// Whether only another thread can send slices.
     bool submits_elsewhere() const;
@@ -72,21 +74,27 @@ private:
     };
 
     Status reserve_batch(std::uint32_t operations);
-    Result<Batch*> make_batch();
+    void reserve_due(std::size_t reads);
+    Result<Batch*> make_batch(std::uint32_t operations);
     Status add_transfer(Result<std::unique_ptr<Download>> download);
     void recycle(Batch& batch);
+    void add_to_backlog(Batch& batch);
     void publish(Batch& batch);
+    void finish(Batch& batch, const Status& failure);
     void retire();
     Status send_slices(const Batch* follows, void* queue, bool ignore_budget);
     void advance_while_waiting(bool owns_queues);
     bool may_submit() const;
     void deliver();
+    bool deliver_due(Backlog::Ticket horizon);
     void deliver_notices();
 
     Resources& resources_;
     Scheduler& scheduler_;
     const Capabilities device_;
     const std::uint32_t works_in_flight_;
+    /// Submitted batches, undelivered reads and expected notices.
+    Backlog backlog_;
 
     /// Guards which batches exist and which are free. Recording threads take only this one.
     std::mutex batches_mutex_;
@@ -112,8 +120,11 @@ private:
     std::size_t next_due_ = 0;
     bool delivering_ = false;
 
-    std::mutex notices_mutex_;
-    std::deque<Callback<void()>> notices_;
+    /// Guards what other threads hand to the one that delivers.
+    std::mutex inbox_mutex_;
+    std::vector<SharedRead> larger_due_;
+    std::atomic<std::size_t> due_capacity_ = 0;
+    std::deque<std::pair<Backlog::Ticket, Callback<void()>>> notices_;
     std::atomic<std::size_t> notices_expected_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/pixel_store.hpp"
+#include "render/backlog.hpp"
 #include "render/buffer_pool.hpp"
 
 #include <stillframe/read.hpp>
@@ -47,6 +48,7 @@ struct ReadState {
     bool droppable = false;
     bool polled = false;
     Callback<void(ReadResult)> on_done;
+    Backlog::Ticket ticket = 0; ///< Ended once it has been delivered.
 
     Block snapshot; ///< Empty for a direct read.
     Block memory;

@@ -201,6 +201,68 @@ TEST_F(Scheduling, AWaitThatCouldNeverEndIsAnError) {
     device.stalled = false;
 }
 
+TEST_F(Scheduling, DrainDoesNotWaitForWhatAnotherThreadKeepsSubmitting) {
+    device.queues_locked = true;
+    for (const bool ends_at_once : {false, true}) {
+        FakeGpu gpu(device, {.frame_budget = 64 * kib});
+        ASSERT_TRUE(gpu.warm_up_read(picture()));
+        int left = 1000;
+        // The other thread keeps in step, so that there is never a moment without work.
+        std::function<void(const sf::ReadResult&)> submit_more = [&](const sf::ReadResult&) {
+            const std::jthread other([&] {
+                if (--left > 0) {
+                    gpu.read({}, {.on_done = submit_more});
+                }
+                if (ends_at_once) {
+                    gpu.frame();
+                }
+            });
+        };
+        order.clear();
+        gpu.read(picture(), noted(1));
+        gpu.read({}, {.on_done = submit_more});
+        EXPECT_TRUE(gpu.drain());
+        EXPECT_THAT(order, ElementsAre(1));
+        EXPECT_GT(std::exchange(left, 0), 0);
+        gpu = {};
+    }
+}
+
+TEST_F(Scheduling, DrainWaitsForWhatItsOwnCallbacksSubmit) {
+    FakeGpu gpu(device);
+    gpu.read({}, {.on_done = [&](const sf::ReadResult&) { gpu.read(picture(), noted(1)); }});
+    EXPECT_TRUE(gpu.drain());
+    EXPECT_THAT(order, ElementsAre(1));
+}
+
+TEST_F(Scheduling, AWarmUpInMidGameCoversTheFramesInFlightAndADeliveryOnAnotherThread) {
+    device.unified_memory = true;
+    FakeGpu gpu(device, {.works_in_flight = 3});
+    const FakeImage image;
+    const auto three_frames = [&](int reads) {
+        device.stalled = true;
+        for (int number = 0; number < 3; ++number) {
+            FakeWork work = gpu.record();
+            for (int i = 0; i < reads; ++i) {
+                work.read(image, {.on_done = [](const sf::ReadResult&) {}});
+            }
+            work.submitted();
+        }
+        device.stalled = false;
+    };
+    ASSERT_TRUE(gpu.warm_up_read(image));
+    gpu.read(image, {.on_done = [&](const sf::ReadResult&) {
+                 three_frames(1);
+                 EXPECT_TRUE(std::async([&] { return gpu.warm_up_read(image, {}, 150); }).get());
+             }});
+    ASSERT_TRUE(gpu.drain());
+    const std::uint64_t before = heap_allocations();
+    three_frames(50);
+    gpu.poll();
+    EXPECT_EQ(heap_allocations(), before);
+    EXPECT_EQ(gpu.counters().reads_done, 154);
+}
+
 TEST_F(Scheduling, ACallbackMayDestroyTheGpu) {
     auto gpu = std::make_unique<FakeGpu>(device);
     FakeWork work = gpu->record();
