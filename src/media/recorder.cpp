@@ -1,5 +1,6 @@
 #include <stillframe/recorder.hpp>
 
+#include "media/backlog.hpp"
 #include "media/errors.hpp"
 #include "media/os.hpp"
 #include "media/sink.hpp"
@@ -17,7 +18,9 @@ namespace media {
 class Recording : public std::enable_shared_from_this<Recording> {
 public:
     Recording(std::string_view path, const RecorderOptions& options)
-        : path_(path), offline_(options.mode == RecordMode::offline), capacity_(options.queue_frames) {
+        : path_(path), offline_(options.mode == RecordMode::offline),
+          capacity_(options.queue_frames != 0 ? options.queue_frames : default_queue_frames),
+          uses_backlog_(options.queue_frames == 0 && !offline_ && video_type(path_)) {
         queue_.reserve(capacity_);
     }
     Recording(const Recording&) = delete;
@@ -30,7 +33,7 @@ public:
 
     Status open(const RecorderOptions& options) {
         const auto type = video_type(path_);
-        auto sink = type ? open_video(path_, *type, options, abandoned_) : open_sequence(path_, options);
+        auto sink = type ? open_video(path_, *type, options, abandoned_, [this] { relieve_queue(); }) : open_sequence(path_, options);
         if (!sink) {
             return sink.error();
         }
@@ -136,6 +139,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t default_queue_frames = 8;
+
     /// Takes and writes no more frames. Without a `cause`, it is the host's wish. The mutex is held.
     void give_up(Status cause) {
         if (finished_) {
@@ -162,9 +167,11 @@ private:
             os::lower_thread_priority();
         }
         write_frames();
+        const std::size_t copies = backlog_.size();
+        backlog_.clear();
 
         std::unique_lock lock(mutex_);
-        counters_.dropped += queue_.size();
+        counters_.dropped += copies + queue_.size();
         std::vector<Pixels> unwritten = std::move(queue_);
         const bool any_written = counters_.written > 0;
         lock.unlock();
@@ -181,21 +188,17 @@ private:
     void write_frames() {
         constexpr std::chrono::milliseconds tending_period(50);
         std::unique_lock lock(mutex_);
-        const auto over = [this] { return given_up_ || (stopped_ && reading_ == 0 && queue_.empty()); };
+        const auto waiting = [this] { return !backlog_.empty() || !queue_.empty(); };
+        const auto over = [&] { return given_up_ || (stopped_ && reading_ == 0 && !waiting()); };
         for (;;) {
-            work_changed_.wait_for(lock, tending_period, [&] { return over() || !queue_.empty(); });
+            work_changed_.wait_for(lock, tending_period, [&] { return over() || waiting(); });
             if (over()) {
                 return;
             }
-            const bool has_frame = !queue_.empty();
-            Pixels frame;
-            if (has_frame) {
-                frame = std::move(queue_.front());
-                queue_.erase(queue_.begin());
-                progressed_.notify_all();
-            }
+            const bool has_frame = waiting();
+            Pixels queued = has_frame && backlog_.empty() ? pop_queue() : Pixels();
             lock.unlock();
-            const Status status = guarded([&] { return has_frame ? sink_->write(std::move(frame)) : sink_->tend(); });
+            const Status status = guarded([&] { return has_frame ? write_next(std::move(queued)) : sink_->tend(); });
             lock.lock();
             wish_ = sink_->wish();
             (status ? counters_.written : counters_.dropped) += has_frame ? 1 : 0;
@@ -203,6 +206,41 @@ private:
                 give_up({});
                 keep_first_failure(status);
             }
+        }
+    }
+
+    /// Writes `queued`, or without one the oldest frame of the backlog.
+    Status write_next(Pixels queued) {
+        Pixels frame = queued ? std::move(queued) : backlog_.pop();
+        relieve_queue();
+        return sink_->write(std::move(frame));
+    }
+
+    /// The mutex is held.
+    Pixels pop_queue() {
+        Pixels frame = std::move(queue_.front());
+        queue_.erase(queue_.begin());
+        progressed_.notify_all();
+        return frame;
+    }
+
+    /// Moves frames that pile up to the backlog, so the queue fills, and frames are dropped, only once that is full.
+    /// A longer queue would make the Gpu's pool grow, at the frame thread's cost.
+    void relieve_queue() {
+        while (uses_backlog_) {
+            std::unique_lock lock(mutex_);
+            if (given_up_ || queue_.size() < 2) {
+                return;
+            }
+            // It stays put: other threads change only the back of the queue, within its reserved room.
+            const Pixels& oldest = queue_.front();
+            lock.unlock();
+            if (!backlog_.push_copy(oldest)) {
+                return;
+            }
+            lock.lock();
+            const Pixels copied = pop_queue();
+            lock.unlock();
         }
     }
 
@@ -217,7 +255,9 @@ private:
     const std::string path_;
     const bool offline_;
     const std::size_t capacity_;
+    const bool uses_backlog_;
     std::atomic<bool> abandoned_ = false;
+    Backlog backlog_; ///< Older than all of `queue_`. Only the recording's thread uses it.
     std::unique_ptr<Sink> sink_;
 
     std::mutex mutex_;
@@ -250,7 +290,6 @@ Result<RecorderOptions> with_defaults(RecorderOptions options) {
         return Error::fixed(ErrorCode::invalid_argument, "timeout must not be negative");
     }
     options.fps = options.fps != 0 ? options.fps : 60;
-    options.queue_frames = options.queue_frames != 0 ? options.queue_frames : 8;
     options.timeout = options.timeout.count() != 0 ? options.timeout : std::chrono::seconds(30);
     options.ffmpeg = options.ffmpeg.empty() ? "ffmpeg" : options.ffmpeg;
     return options;

@@ -6,6 +6,7 @@
 #include <stillframe/recorder.hpp>
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -40,8 +41,9 @@ inline Error cancellation() {
 }
 
 /// `options` has its defaults filled in. Setting `abandoned`, which must outlive the sink, ends any wait for ffmpeg.
+/// `while_waiting` is called about every 20 ms of such a wait, or more often.
 Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
-                                         const std::atomic<bool>& abandoned);
+                                         const std::atomic<bool>& abandoned, std::function<void()> while_waiting);
 
 Result<std::unique_ptr<Sink>> open_sequence(const std::string& pattern, const RecorderOptions& options);
 

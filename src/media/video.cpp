@@ -61,8 +61,8 @@ std::string quote(std::string words, std::string_view file) {
 
 class Video final : public Sink {
 public:
-    Video(std::string_view path, VideoType type, const RecorderOptions& options, const std::atomic<bool>& abandoned)
-        : name_(file_name(path)), type_(type), options_(options), abandoned_(abandoned),
+    Video(std::string_view path, VideoType type, const RecorderOptions& options, const std::atomic<bool>& abandoned, std::function<void()> while_waiting)
+        : name_(file_name(path)), type_(type), options_(options), abandoned_(abandoned), while_waiting_(std::move(while_waiting)),
           timeline_(options.mode, options.fps) {}
 
     ~Video() override {
@@ -250,6 +250,7 @@ private:
                                     std::llround(limit.count() * 1000), " ms, and was killed",
                                     quote(ffmpeg_.last_words(), name_));
         }
+        while_waiting_();
         return publish_early();
     }
 
@@ -262,6 +263,7 @@ private:
     VideoType type_;
     RecorderOptions options_;
     const std::atomic<bool>& abandoned_;
+    std::function<void()> while_waiting_;
     Timeline timeline_;
     os::PendingFile file_;
     os::Process ffmpeg_;
@@ -280,7 +282,7 @@ private:
 } // namespace
 
 Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
-                                         const std::atomic<bool>& abandoned) {
+                                         const std::atomic<bool>& abandoned, std::function<void()> while_waiting) {
     if (type == VideoType::gif && !options.encoder.empty() && options.encoder != "gif") {
         return base::make_error(ErrorCode::invalid_argument, "a GIF cannot use the encoder \"", options.encoder, "\"");
     }
@@ -288,7 +290,7 @@ Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type
     if (!file) {
         return file.error();
     }
-    auto video = std::make_unique<Video>(path, type, options, abandoned);
+    auto video = std::make_unique<Video>(path, type, options, abandoned, std::move(while_waiting));
     if (const Status status = video->launch(std::move(*file)); !status) {
         return status.error();
     }

@@ -1,4 +1,6 @@
+#include "base/pixel_store.hpp"
 #include "fixture.hpp"
+#include "render/access.hpp"
 
 #include <stillframe/recorder.hpp>
 
@@ -9,6 +11,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -63,6 +66,11 @@ std::string fake_ffmpeg(const std::string& script) {
 }
 
 const std::string real_ffmpeg = "exec ffmpeg \"$@\"";
+
+/// Takes nothing until there is a file bin/go.
+std::string gated_ffmpeg() {
+    return fake_ffmpeg("while [ ! -e bin/go ]; do sleep 0.01; done\n" + real_ffmpeg);
+}
 
 /// The command is the test's own.
 std::string output_of(const std::string& command) {
@@ -235,8 +243,7 @@ TEST_F(Recordings, AskForOrderedFramesThatWaitOnlyOffline) {
 }
 
 TEST_F(Recordings, DropAndCountFramesWhileTheEncoderIsStuckAndKeepTrueTime) {
-    const std::string gated = fake_ffmpeg("while [ ! -e bin/go ]; do sleep 0.01; done\n" + real_ffmpeg);
-    Recorder recorder = start("clip.mp4", {.encoder_arguments = {"-s", "64x32"}, .ffmpeg = gated, .queue_frames = 3});
+    Recorder recorder = start("clip.mp4", {.encoder_arguments = {"-s", "64x32"}, .ffmpeg = gated_ffmpeg(), .queue_frames = 3});
     std::uint64_t allocated = 0;
     for (int n = 0; n < 30; ++n) {
         Pixels pixels = luma(20 + 7 * n, n / 10.0, large);
@@ -264,6 +271,80 @@ TEST_F(Recordings, DropAndCountFramesWhileTheEncoderIsStuckAndKeepTrueTime) {
     ASSERT_EQ(due.size(), counters.written);
     EXPECT_EQ(due.back(), 2.9);
     EXPECT_THAT(Probe("clip.mp4").times, near(due, 0.001));
+}
+
+/// A recording with the default queue, whose ffmpeg has not started yet.
+class BehindASlowEncoder : public Recordings {
+protected:
+    /// Pixels that count as borrowed until they are let go, as a Gpu's do.
+    struct Loan final : base::PixelStore {
+        Loan(Pixels lent, std::atomic<int>& loans) : pixels(std::move(lent)), count(loans) {
+            layout = pixels.layout();
+            stamp = pixels.stamp();
+            ++count;
+        }
+        ~Loan() override { --count; }
+        const std::byte* data() override { return pixels.view().bytes.data(); }
+
+        Pixels pixels;
+        std::atomic<int>& count;
+    };
+
+    void SetUp() override {
+        Recordings::SetUp();
+        recorder = start("clip.mp4", {.encoder_arguments = {"-s", "64x32", "-qp", "0"}, .ffmpeg = gated_ffmpeg()});
+    }
+
+    void offer(int frames, Size size) {
+        for (const int end = offered + frames; offered < end; ++offered) {
+            Pixels pixels = render::Access::pixels(std::make_shared<Loan>(luma(20 + offered, offered / 50.0, size), borrowed));
+            const std::uint64_t before = allocations();
+            recorder.add(std::move(pixels));
+            EXPECT_EQ(allocations(), before);
+        }
+    }
+
+    /// Leaves one frame half sent, `copies` in the backlog, and one in the queue.
+    void fill_backlog(int copies, Size size) {
+        offer(2, {1920, 1080});
+        while (offered < 2 + copies) {
+            offer(std::min(6, 2 + copies - offered), size);
+            ASSERT_TRUE(eventually([&] { return borrowed == 2; })) << "after " << offered << " frames";
+        }
+    }
+
+    std::atomic<int> borrowed = 0;
+    int offered = 0;
+    Recorder recorder;
+};
+
+TEST_F(BehindASlowEncoder, ASecondOf1080pWaitsOnTheHeap) {
+    ASSERT_NO_FATAL_FAILURE(fill_backlog(64, {1920, 1080}));
+    // The queue has room for 7 more, and the last of all must be among them.
+    offer(12, {1920, 1080});
+    EXPECT_EQ(borrowed, 9);
+    write_file("bin/go", "");
+    ASSERT_THAT(recorder.finish(), Succeeds());
+    EXPECT_THAT(recorder.counters(), FieldsAre(78, 0, 73, 5));
+    std::vector<double> levels;
+    std::vector<double> times;
+    for (int n = 0; n < offered; n = n == 71 ? 77 : n + 1) {
+        levels.push_back(20 + n);
+        times.push_back(n / 50.0);
+    }
+    EXPECT_THAT(decode_luma("clip.mp4"), near(levels, 0));
+    EXPECT_THAT(Probe("clip.mp4").times, near(times, 0.001));
+}
+
+TEST_F(BehindASlowEncoder, SmallFramesAreLimitedByTheirNumber) {
+    ASSERT_NO_FATAL_FAILURE(fill_backlog(128, {64, 36}));
+    offer(12, {64, 36});
+    std::this_thread::sleep_for(60ms);
+    EXPECT_EQ(borrowed, 9);
+    recorder.cancel();
+    write_file("bin/go", "");
+    ASSERT_THAT(recorder.finish(), Succeeds());
+    EXPECT_THAT(recorder.counters(), FieldsAre(offered, 0, 1, offered - 1)) << "cancelling drops the copies too";
 }
 
 TEST_F(Recordings, ConvertOddSizedRgbToPaddedBt709) {
