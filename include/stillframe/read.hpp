@@ -93,7 +93,8 @@ struct ReadRequest {
     Projection projection{};
     /// Pads rows to a multiple of this power of two, at most 4096.
     std::uint32_t row_alignment = 1;
-    /// A worker thread copies the result here, and ReadResult::pixels refers to it. Keep it until the read ends.
+    /// A worker thread copies the result here, and ReadResult::pixels refers to it. Keep it until the read has ended
+    /// and those pixels are let go. Not for the request of a Saver or a Recorder, which let go at a time of their own.
     std::span<std::byte> destination{};
     Overflow overflow = Overflow::refuse;
     /// Callbacks of reads that share a nonzero stream fire in the order in which the reads were submitted.

@@ -81,8 +81,8 @@ public:
     ~Recorder();
 
     /// A request for the read of one frame: NV12 for a video, RGB for a GIF, as Saver::to for pictures. Change any of
-    /// its fields but `on_done` and `stream`. Does not block or allocate. Nor does its callback in real time; offline,
-    /// that waits while the queue is full.
+    /// its fields but `on_done`, `stream` and `destination`. Does not block or allocate. Nor does its callback in real
+    /// time; offline, that waits while the queue is full.
     ReadRequest frame();
 
     /// The same without a callback, which counts as no frame. For Gpu::warm_up_read.

@@ -75,8 +75,8 @@ public:
     ~Saver();
 
     /// A request for one read, whose pixels go to `path`. The extension gives the file type. Change any of its fields
-    /// but `on_done`. Every failure, an unknown extension included, comes through `on_saved` and `wait`.
-    /// Neither this nor the request's callback blocks, touches a file or, in the steady state, allocates.
+    /// but `on_done` and `destination`. Every failure, an unknown extension included, comes through `on_saved` and
+    /// `wait`. Neither this nor the request's callback blocks, touches a file or, in the steady state, allocates.
     ReadRequest to(PathRef path, SaveOptions options = {});
 
     /// Saves pixels that are already here, in the format that they have. Does not block.

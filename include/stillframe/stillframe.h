@@ -537,7 +537,9 @@ typedef struct stillframe_read_request {
     stillframe_projection projection;
     uint32_t row_alignment; ///< A power of two, at most 4096.
     stillframe_overflow overflow;
-    void* destination; ///< A worker thread copies the result here. Keep it until the read ends.
+    /// A worker thread copies the result here, and the result's pixels refer to it. Keep it until the read has ended
+    /// and they are released. Refused with a `saver` or a `recorder`.
+    void* destination;
     size_t destination_size;
     uint64_t stream; ///< Callbacks of reads that share a nonzero stream fire in the order of submission.
     uint64_t tag;    ///< Comes back in the result, a save's too.

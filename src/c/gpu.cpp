@@ -98,10 +98,14 @@ ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose
     if ((given.destination == nullptr) != (given.destination_size == 0)) {
         refuse(ErrorCode::invalid_argument, "request has only one of destination and destination_size");
     }
+    const bool for_media = given.saver != nullptr || given.recorder != nullptr;
+    if (for_media && given.destination != nullptr) {
+        refuse(ErrorCode::invalid_argument,
+               "request has a destination, but a saver or a recorder uses the pixels after the read has ended");
+    }
 
     // This counts as a save or a frame, so it comes after the checks.
-    ReadRequest request =
-        given.saver != nullptr || given.recorder != nullptr ? media_request(given, purpose) : ReadRequest{};
+    ReadRequest request = for_media ? media_request(given, purpose) : ReadRequest{};
     set_unless_zero(request.output, output);
     set_unless_zero(request.size, from_c(given.size));
     set_unless_zero(request.alpha, alpha);
@@ -154,10 +158,10 @@ std::size_t handles_for_reads(std::uint32_t count) {
     return 2 * std::size_t{count != 0 ? count : 8};
 }
 
-/// After a warm-up that succeeded, sets aside `count` more handles.
-Status with_handles(Home& home, std::size_t count, Status warmed) {
+/// After a warm-up that succeeded, sets `count` handles aside.
+Status with_handles(Home& home, Home::Use use, std::size_t count, Status warmed) {
     if (warmed) {
-        home.reserve_more(count);
+        home.reserve(use, count);
     }
     return warmed;
 }
@@ -255,7 +259,7 @@ stillframe_code stillframe_gpu_warm_up_freeze(stillframe_gpu* gpu, stillframe_im
         Home& home = need(gpu, "gpu").home;
         Picture picture;
         const ImageRef image = picture.image(home, screen, "screen");
-        return with_handles(home, count,
+        return with_handles(home, Home::Use::stills, count,
                             gpu->gpu->warm_up_freeze(image, freeze_options_of(options), std::max(count, 1U)));
     });
 }
@@ -267,7 +271,7 @@ stillframe_code stillframe_gpu_warm_up_read(stillframe_gpu* gpu, stillframe_imag
         Home& home = need(gpu, "gpu").home;
         Picture picture;
         const ImageRef image = picture.image(home, source, "source");
-        return with_handles(home, handles_for_reads(count),
+        return with_handles(home, Home::Use::reads, handles_for_reads(count),
                             gpu->gpu->warm_up_read(image, described_request(*gpu, request), count));
     });
 }
@@ -281,7 +285,7 @@ stillframe_code stillframe_gpu_warm_up_still_read(stillframe_gpu* gpu, stillfram
         Picture picture;
         const ImageRef image = picture.image(home, screen, "screen");
         return with_handles(
-            home, handles_for_reads(count),
+            home, Home::Use::reads, handles_for_reads(count),
             gpu->gpu->warm_up_still_read(image, freeze_options_of(options), described_request(*gpu, request), count));
     });
 }

@@ -7,6 +7,7 @@
 #include <stillframe/gpu.hpp>
 #include <stillframe/stillframe.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <memory>
@@ -37,9 +38,17 @@ public:
     /// More than the frames in flight keep at once.
     static constexpr std::size_t spare_handles = 64;
 
-    Home() { reserve_more(spare_handles); }
+    enum class Use : std::uint8_t { stills, reads };
 
-    void reserve_more(std::size_t handles) { blocks_.reserve(std::min(reserved_ += handles, most_reserved)); }
+    Home() { blocks_.reserve(spare_handles); }
+
+    /// Beyond the spare ones. Each use keeps the most that was asked for, since hosts warm up again at every resize.
+    void reserve(Use use, std::size_t handles) {
+        const std::lock_guard lock(reserved_mutex_);
+        std::size_t& reserved = use == Use::stills ? reserved_for_stills_ : reserved_for_reads_;
+        reserved = std::max(reserved, std::min(handles, most_reserved));
+        blocks_.reserve(spare_handles + reserved_for_stills_ + reserved_for_reads_);
+    }
 
     /// Makes a handle, whose `home` is this, without touching the heap. It keeps this alive until it is freed.
     template <class Handle, class... Arguments>
@@ -121,7 +130,9 @@ public:
 
 private:
     base::FreeList blocks_{sizeof(Block)};
-    std::atomic<std::size_t> reserved_ = 0;
+    std::mutex reserved_mutex_;
+    std::size_t reserved_for_stills_ = 0;
+    std::size_t reserved_for_reads_ = 0;
 };
 
 /// The hold that a GPU or a player has on its Home.

@@ -48,6 +48,7 @@ public:
         return {.output = wish_.output,
                 .size = wish_.size,
                 .alpha = wish_.alpha,
+                .row_alignment = wish_.row_alignment,
                 .overflow = offline_ ? Overflow::wait : Overflow::refuse,
                 .stream = reinterpret_cast<std::uintptr_t>(this)};
     }

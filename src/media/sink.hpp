@@ -21,6 +21,7 @@ public:
         Output output = Output::automatic;
         Alpha alpha = Alpha::opaque;
         Size size{};
+        std::uint32_t row_alignment = 1;
     };
 
     Sink() = default;

@@ -86,7 +86,9 @@ public:
 
     // A GIF has neither 4:2:0 nor a need for even sizes.
     Wish wish() const override {
-        return {type_ == VideoType::gif ? Output::rgb8 : Output::nv12, Alpha::opaque, request_size_};
+        // Rows that start on words take one set of pipelines at every scaled size, so a host can warm that up.
+        const std::uint32_t row_alignment = request_size_ == Size{} ? 1 : 4;
+        return {type_ == VideoType::gif ? Output::rgb8 : Output::nv12, Alpha::opaque, request_size_, row_alignment};
     }
 
     Status write(Pixels pixels) override {

@@ -749,6 +749,23 @@ TEST_F(COnVulkan, ARecordingHasEveryFrame) {
     EXPECT_EQ(describe_video("clip.mp4"), "48,32,25/1,5");
 }
 
+TEST_F(COnVulkan, ASaverOrARecorderTakesNoDestination) {
+    const Handle<stillframe_saver> saver{stillframe_saver_create(nullptr, Must()), stillframe_saver_destroy};
+    const Handle<stillframe_recorder> recorder{stillframe_recorder_start("%d.png", nullptr, Must()),
+                                               stillframe_recorder_destroy};
+    Picture copy = scene;
+    for (stillframe_read_request request : {stillframe_read_request{.saver = saver.get(), .path = "a.png"},
+                                            stillframe_read_request{.recorder = recorder.get()}}) {
+        request.struct_size = sizeof(request);
+        request.destination = copy.bytes.data();
+        request.destination_size = copy.bytes.size();
+        frame([&](stillframe_work* work) { stillframe_work_read(work, &screen, &request, nullptr, &error); });
+        EXPECT_THAT(said(error), HasSubstr("invalid_argument: request has a destination"));
+    }
+    stillframe_gpu_drain(gpu, 0, Must());
+    stillframe_saver_wait(saver.get(), Must());
+}
+
 TEST_F(COnVulkan, ARunThatCannotBeDrawnSaysWhy) {
     stillframe_vulkan_image unfit = screen;
     unfit.usage = can_copy;
@@ -763,6 +780,23 @@ TEST_F(COnVulkan, ARunThatCannotBeDrawnSaysWhy) {
 
 // Vulkan's validation layer allocates, so this is counted on OpenGL.
 using COnOpenGl = InFolder;
+
+TEST_F(COnOpenGl, WarmingUpAgainSetsNoMoreHandlesAside) {
+    const host::GlContext context({.size = size});
+    const stillframe_opengl_host host{sizeof(host),
+                                      [](const char* name) { return host::GlContext::host().get_proc_address(name); }};
+    // The cap has room for few reads, so most of the first time's allocations are handles.
+    const stillframe_gpu_options options{.struct_size = sizeof(options), .memory_cap = 1 << 16};
+    const Handle<stillframe_gpu> gpu{stillframe_opengl_attach(&host, &options, Must()), stillframe_gpu_destroy};
+    const stillframe_opengl_image screen{.struct_size = sizeof(screen), .size = {48, 32}, .default_framebuffer = true};
+    const auto allocations_to_warm_up = [&] {
+        const std::uint64_t before = allocations;
+        stillframe_gpu_warm_up_read(gpu.get(), &screen, nullptr, 500, Must());
+        return allocations - before;
+    };
+    EXPECT_GE(allocations_to_warm_up(), 1000);
+    EXPECT_LT(allocations_to_warm_up(), 500);
+}
 
 TEST_F(COnOpenGl, WarmFramesDoNotAllocate) {
     const host::GlContext context({.size = size});

@@ -368,6 +368,7 @@ TEST_F(Recordings, FitFramesOfAnotherSizeBetweenBars) {
     EXPECT_EQ(recorder.request().size, (Size{8, 0})) << "from here on the GPU scales";
     add_red({2, 4});
     EXPECT_EQ(recorder.request().size, (Size{0, 8}));
+    EXPECT_EQ(recorder.request().row_alignment, 4) << "or some widths would need other pipelines";
     ASSERT_THAT(recorder.finish(), Succeeds());
 
     std::vector<double> expected;
