@@ -818,7 +818,7 @@ typedef struct stillframe_recorder_options {
     /// That may wait for the encoder, at most 1024. The default is 8, and for a real-time video or GIF also up to 128
     /// copies on the heap, of 192 MiB in all.
     uint32_t queue_frames;
-    uint32_t timeout_ms;                         ///< For which ffmpeg may make no progress. Default 30 s.
+    uint32_t timeout_ms; ///< For which ffmpeg may make no progress. Default 30 s.
     /// Loses no frame, by blocking the host. By default, frames that the encoder has no time for are dropped.
     bool offline;
 } stillframe_recorder_options;

@@ -55,7 +55,7 @@ Error unknown_name(std::string_view kind, std::string_view typed, std::string_vi
     });
     const bool listed = names.size() > 1 && names.size() <= most_listed;
     return bad_text(missing, "; did you mean '", nearest, "'?",
-                    listed ? " There are: " + authoring::join(names, ", ", std::identity()) : "");
+                    listed ? " There are: " + base::join(names, ", ", std::identity()) : "");
 }
 
 /// Stops just past the length of the longest list that is valid.
@@ -257,7 +257,7 @@ Status authoring::check_range(const Parameter& parameter, const Value& value) {
     }
     return bad_text("the parameter ", quote(parameter.name), " takes ", shortest(range.lowest),
                     std::isinf(range.highest) ? " or more" : " to " + shortest(range.highest), ", not ",
-                    join(numbers, ",", shortest<double>),
+                    base::join(numbers, ",", shortest<double>),
                     is_color(parameter) ? "; write a colour of 0 to 255 in the form #ff8800" : "");
 }
 
@@ -317,11 +317,11 @@ Result<Easing> parse_easing(std::string_view text) {
 std::string format_easing(const Easing& easing) {
     if (const auto* curve = std::get_if<CubicBezier>(&easing)) {
         const std::array numbers{curve->x1, curve->y1, curve->x2, curve->y2};
-        return "cubic-bezier(" + authoring::join(numbers, ", ", shortest<double>) + ")";
+        return "cubic-bezier(" + base::join(numbers, ", ", shortest<double>) + ")";
     }
     if (const auto* curve = std::get_if<Keyframes>(&easing)) {
         const auto spell = [](const Keyframe& key) { return shortest(key.time) + " " + shortest(key.value); };
-        return "keyframes(" + authoring::join(curve->keys(), ", ", spell) + ")";
+        return "keyframes(" + base::join(curve->keys(), ", ", spell) + ")";
     }
     return name(std::get<Ease>(easing));
 }
@@ -363,7 +363,7 @@ Result<Value> parse_value(const Parameter& parameter, std::string_view text) {
 }
 
 std::string format_default(const Parameter& parameter) {
-    return authoring::join(std::span(parameter.default_value).first(parameter.components), ",", [&](double number) {
+    return base::join(std::span(parameter.default_value).first(parameter.components), ",", [&](double number) {
         switch (parameter.type) {
         case ScalarType::boolean: return std::string(number != 0 ? "true" : "false");
         case ScalarType::integer: return shortest(static_cast<std::int32_t>(number));

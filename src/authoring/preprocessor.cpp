@@ -2,6 +2,7 @@
 
 #include "authoring/condition.hpp"
 #include "authoring/words.hpp"
+#include "base/text.hpp"
 
 #include <stillframe/authoring.hpp>
 
@@ -243,7 +244,7 @@ private:
                 throw Fault{line_, "remove the '#version' line: an effect is part of a WebGL 1 shader"};
             }
         } else if (name == "error") {
-            throw Fault{line_, "#error " + quote(join(rest.rest(), " ", std::mem_fn(&Token::text)))};
+            throw Fault{line_, "#error " + quote(base::join(rest.rest(), " ", std::mem_fn(&Token::text)))};
         } else if (!name.empty() && name != "pragma" && name != "line") {
             throw Fault{line_, "there is no directive " + quote(name)};
         }

@@ -69,7 +69,7 @@ std::string toml_hex(std::span<const Real> channels) {
 std::string toml_color(const Color& color) {
     const std::array channels{color.r, color.g, color.b, color.a};
     const std::string hex = toml_hex<float>(channels);
-    return hex.empty() ? "[" + join(std::span(channels).first(color.a == 1 ? 3 : 4), ", ", toml_real<float>) + "]"
+    return hex.empty() ? "[" + base::join(std::span(channels).first(color.a == 1 ? 3 : 4), ", ", toml_real<float>) + "]"
                        : hex;
 }
 
@@ -78,7 +78,7 @@ std::string toml_easing(const Easing& easing) {
         const auto spell = [](const Keyframe& key) {
             return "[" + toml_real(key.time) + ", " + toml_real(key.value) + "]";
         };
-        return "[" + join(curve->keys(), ", ", spell) + "]";
+        return "[" + base::join(curve->keys(), ", ", spell) + "]";
     }
     return toml_string(format_easing(easing));
 }
@@ -92,7 +92,7 @@ std::string toml_value(const Parameter& parameter, const Value& value) {
             return hex;
         }
     }
-    const std::string numbers = join(used, ", ", [&](double number) {
+    const std::string numbers = base::join(used, ", ", [&](double number) {
         switch (parameter.type) {
         case ScalarType::boolean: return toml_flag(number != 0);
         case ScalarType::integer: return shortest(static_cast<std::int32_t>(number));

@@ -44,15 +44,4 @@ std::string shortest(Number number) {
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
-template <class Range, class Spell>
-std::string join(const Range& items, std::string_view separator, Spell spell) {
-    std::string text;
-    std::string_view gap;
-    for (const auto& item : items) {
-        text.append(gap).append(spell(item));
-        gap = separator;
-    }
-    return text;
-}
-
 } // namespace stillframe::authoring

@@ -32,6 +32,18 @@ std::string to_text(Enum value) {
     return name(value);
 }
 
+/// `spell` gives the text of an item.
+template <class Range, class Spell>
+std::string join(const Range& items, std::string_view separator, Spell spell) {
+    std::string text;
+    std::string_view gap;
+    for (const auto& item : items) {
+        text.append(gap).append(spell(item));
+        gap = separator;
+    }
+    return text;
+}
+
 template <class... Parts>
 Error make_error(ErrorCode code, const Parts&... parts) {
     return {code, (to_text(parts) + ...)};

@@ -11,8 +11,8 @@ function(stillframe_c_settings target)
 endfunction()
 
 # The part that every build has. The tests link it a second time, without the optional parts.
-add_library(stillframe_c_common OBJECT EXCLUDE_FROM_ALL boundary.cpp gpu.cpp player.cpp presets.cpp
-            $<$<BOOL:${STILLFRAME_VULKAN}>:vulkan.cpp> $<$<BOOL:${STILLFRAME_OPENGL}>:opengl.cpp>)
+add_library(stillframe_c_common OBJECT EXCLUDE_FROM_ALL boundary.cpp drawing.cpp gpu.cpp player.cpp presets.cpp
+            reads.cpp $<$<BOOL:${STILLFRAME_VULKAN}>:vulkan.cpp> $<$<BOOL:${STILLFRAME_OPENGL}>:opengl.cpp>)
 stillframe_c_settings(stillframe_c_common)
 target_compile_definitions(stillframe_c_common PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}" VK_NO_PROTOTYPES)
 

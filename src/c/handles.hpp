@@ -86,6 +86,8 @@ std::optional<double> seconds_of(double seconds);
 std::span<Setting> assign_settings(std::vector<Setting>& settings, const stillframe_setting* given, std::size_t count);
 std::vector<Preset> presets_of(stillframe_preset* const* presets, std::size_t count);
 PixelView view_of(const stillframe_pixel_view* pixels);
+/// Without a callback, so it counts as no save or frame.
+ReadRequest described_request(const stillframe_gpu& gpu, const stillframe_read_request* request);
 
 /// Whether a request is for a read, or only says what one would be like.
 enum class Purpose : std::uint8_t { read, describe };

@@ -140,14 +140,13 @@ stillframe_preset* stillframe_preset_builtin(const char* name, stillframe_error*
                                                                       {"fade_out", presets::fade_out()},
                                                                       {"iris", presets::iris()},
                                                                       {"shatter", presets::shatter()}}};
-        std::string known;
         for (const auto& [its_name, preset] : all) {
             if (its_name == need_text(name, "name")) {
                 return Result<Preset>(preset);
             }
-            known.append(known.empty() ? "" : ", ").append(its_name);
         }
-        refuse(ErrorCode::invalid_argument, "there is no built-in preset '", name, "'; there are ", known);
+        refuse(ErrorCode::invalid_argument, "there is no built-in preset '", name, "'; there are ",
+               base::join(all, ", ", [](const auto& named) { return named.first; }));
     });
 }
 

@@ -53,6 +53,8 @@ public:
 
 private:
     friend class Process;
+    int descriptor() const;
+
     struct Native;
     std::unique_ptr<Native> native_;
 };

@@ -33,7 +33,8 @@ public:
 
     Status open(const RecorderOptions& options) {
         const auto type = video_type(path_);
-        auto sink = type ? open_video(path_, *type, options, abandoned_, [this] { relieve_queue(); }) : open_sequence(path_, options);
+        auto sink = type ? open_video(path_, *type, options, abandoned_, [this] { relieve_queue(); })
+                         : open_sequence(path_, options);
         if (!sink) {
             return sink.error();
         }

@@ -61,9 +61,10 @@ std::string quote(std::string words, std::string_view file) {
 
 class Video final : public Sink {
 public:
-    Video(std::string_view path, VideoType type, const RecorderOptions& options, const std::atomic<bool>& abandoned, std::function<void()> while_waiting)
-        : name_(file_name(path)), type_(type), options_(options), abandoned_(abandoned), while_waiting_(std::move(while_waiting)),
-          timeline_(options.mode, options.fps) {}
+    Video(std::string_view path, VideoType type, const RecorderOptions& options, const std::atomic<bool>& abandoned,
+          std::function<void()> while_waiting)
+        : name_(file_name(path)), type_(type), options_(options), abandoned_(abandoned),
+          while_waiting_(std::move(while_waiting)), timeline_(options.mode, options.fps) {}
 
     ~Video() override {
         ffmpeg_ = {};

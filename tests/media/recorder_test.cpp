@@ -243,7 +243,8 @@ TEST_F(Recordings, AskForOrderedFramesThatWaitOnlyOffline) {
 }
 
 TEST_F(Recordings, DropAndCountFramesWhileTheEncoderIsStuckAndKeepTrueTime) {
-    Recorder recorder = start("clip.mp4", {.encoder_arguments = {"-s", "64x32"}, .ffmpeg = gated_ffmpeg(), .queue_frames = 3});
+    Recorder recorder =
+        start("clip.mp4", {.encoder_arguments = {"-s", "64x32"}, .ffmpeg = gated_ffmpeg(), .queue_frames = 3});
     std::uint64_t allocated = 0;
     for (int n = 0; n < 30; ++n) {
         Pixels pixels = luma(20 + 7 * n, n / 10.0, large);
@@ -292,12 +293,14 @@ protected:
 
     void SetUp() override {
         Recordings::SetUp();
-        recorder = start("clip.mp4", {.encoder_arguments = {"-s", "64x32", "-qp", "0"}, .ffmpeg = gated_ffmpeg()});
+        recorder =
+            start("clip.mp4", {.encoder_arguments = {"-vf", "crop=64:32", "-qp", "0"}, .ffmpeg = gated_ffmpeg()});
     }
 
     void offer(int frames, Size size) {
         for (const int end = offered + frames; offered < end; ++offered) {
-            Pixels pixels = render::Access::pixels(std::make_shared<Loan>(luma(20 + offered, offered / 50.0, size), borrowed));
+            Pixels pixels =
+                render::Access::pixels(std::make_shared<Loan>(luma(20 + offered, offered / 50.0, size), borrowed));
             const std::uint64_t before = allocations();
             recorder.add(std::move(pixels));
             EXPECT_EQ(allocations(), before);
