@@ -44,7 +44,8 @@ struct RecorderOptions {
     /// The program, version 5.1 or later. Default: "ffmpeg", from PATH.
     std::string ffmpeg{};
     /// How many frames may wait for the encoder, borrowing the Gpu's memory. At most 1024. The default is 8, and for a
-    /// real-time video or GIF also up to 128 copies on the heap, of 192 MiB in all, which outlast ffmpeg's start.
+    /// real-time video or GIF also up to 128 copies in ordinary memory, of 192 MiB in all, which outlast ffmpeg's
+    /// start.
     std::uint32_t queue_frames = 0;
     /// How long ffmpeg may make no progress before it is killed and the recording fails. Default 30 s.
     std::chrono::milliseconds timeout{};

@@ -816,7 +816,7 @@ typedef struct stillframe_recorder_options {
     const char* ffmpeg;                          ///< Default: "ffmpeg", from PATH.
     const stillframe_save_options* save_options; ///< For numbered pictures. `auto_name` is refused.
     /// That may wait for the encoder, at most 1024. The default is 8, and for a real-time video or GIF also up to 128
-    /// copies on the heap, of 192 MiB in all.
+    /// copies in ordinary memory, of 192 MiB in all.
     uint32_t queue_frames;
     uint32_t timeout_ms; ///< For which ffmpeg may make no progress. Default 30 s.
     /// Loses no frame, by blocking the host. By default, frames that the encoder has no time for are dropped.

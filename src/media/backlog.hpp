@@ -1,15 +1,16 @@
-// Frames that wait for a slow encoder on the heap, and not in the Gpu's memory.
+// Frames that wait for a slow encoder in ordinary memory, and not in the Gpu's.
 #pragma once
 
-#include "media/bytes.hpp"
+#include "media/os.hpp"
 
 #include <stillframe/pixels.hpp>
 
-#include <new>
+#include <cstring>
+#include <vector>
 
 namespace stillframe::media {
 
-/// Copies, oldest first. Each one's memory goes with it. One thread at a time.
+/// Copies, oldest first. While there are none, it holds no pages. One thread at a time.
 class Backlog {
 public:
     /// A second of 1080p at 60 Hz, which ffmpeg can take to start.
@@ -17,52 +18,55 @@ public:
     /// Or a small video could fall minutes behind, and take as long to finish.
     static constexpr std::size_t most_frames = 128;
 
-    Backlog() { frames_.reserve(most_frames); }
+    struct Copy {
+        PixelView view() const { return {layout, pages.bytes()}; }
 
-    std::size_t size() const { return frames_.size(); }
-    bool empty() const { return frames_.empty(); }
+        PixelLayout layout;
+        Stamp stamp;
+        os::Pages pages;
+    };
 
-    /// False if there is no room for it, here or on the heap.
-    bool push_copy(const Pixels& pixels) {
-        const PixelLayout layout = pixels.layout();
-        if (frames_.size() == most_frames || layout.byte_size() > most_bytes - bytes_) {
+    Backlog() { copies_.reserve(most_frames); }
+
+    std::size_t size() const { return copies_.size(); }
+    bool empty() const { return copies_.empty(); }
+
+    /// False if there is no room for it, here or in the system.
+    bool push(const Pixels& pixels) {
+        const std::size_t bytes = pixels.layout().byte_size();
+        if (copies_.size() == most_frames || bytes > most_bytes - bytes_) {
             return false;
         }
-        Bytes copy;
-        try {
-            copy.reserve(layout.byte_size());
-        } catch (const std::bad_alloc&) {
+        os::Pages pages = spare_.bytes().size() == bytes ? std::move(spare_) : os::Pages(bytes);
+        if (pages.bytes().empty()) {
             return false;
         }
         // Only now, since a Gpu's destructor waits for pixels that were viewed.
-        append(copy, pixels.view().bytes);
-        bytes_ += copy.size();
-        frames_.push_back({layout, pixels.stamp(), std::move(copy)});
+        std::memcpy(pages.bytes().data(), pixels.view().bytes.data(), bytes);
+        bytes_ += bytes;
+        copies_.push_back({pixels.layout(), pixels.stamp(), std::move(pages)});
         return true;
     }
 
-    /// The frame is gone even if this throws.
-    Pixels pop() {
-        Copy oldest = std::move(frames_.front());
-        frames_.erase(frames_.begin());
-        bytes_ -= oldest.bytes.size();
-        return {oldest.layout, std::move(oldest.bytes), oldest.stamp};
+    Copy pop() {
+        Copy oldest = std::move(copies_.front());
+        copies_.erase(copies_.begin());
+        bytes_ -= oldest.pages.bytes().size();
+        return oldest;
     }
 
+    /// Takes back what `pop` gave. Pages that are used again need not be faulted in, nor flushed from other cores.
+    void recycle(Copy written) { spare_ = empty() ? os::Pages() : std::move(written.pages); }
+
     void clear() {
-        frames_.clear();
+        copies_.clear();
+        spare_ = {};
         bytes_ = 0;
     }
 
 private:
-    /// Not Pixels, whose small allocations between the large ones would keep the heap from shrinking.
-    struct Copy {
-        PixelLayout layout;
-        Stamp stamp;
-        Bytes bytes;
-    };
-
-    std::vector<Copy> frames_;
+    std::vector<Copy> copies_;
+    os::Pages spare_;
     std::size_t bytes_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace stillframe::media::os {
@@ -18,6 +19,26 @@ namespace stillframe::media::os {
 void lower_thread_priority();
 
 std::tm local_time(std::chrono::system_clock::time_point time);
+
+/// Memory that goes straight back to the system. The heap may keep what is freed for good.
+class Pages {
+public:
+    Pages() = default;
+    /// Empty if the system has too little.
+    explicit Pages(std::size_t bytes);
+    Pages(Pages&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+    Pages& operator=(Pages&& other) noexcept {
+        Pages ending(std::move(other));
+        std::swap(bytes_, ending.bytes_);
+        return *this;
+    }
+    ~Pages();
+
+    std::span<std::byte> bytes() const { return bytes_; }
+
+private:
+    std::span<std::byte> bytes_;
+};
 
 /// A new file that nobody sees until it is published, and that otherwise leaves no trace. One thread at a time.
 class PendingFile {

@@ -3,6 +3,7 @@
 #include "media/linux.hpp"
 
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 namespace stillframe::media::os {
@@ -24,6 +25,19 @@ std::tm local_time(std::chrono::system_clock::time_point time) {
     std::tm parts{};
     localtime_r(&seconds, &parts);
     return parts;
+}
+
+Pages::Pages(std::size_t bytes) {
+    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start != MAP_FAILED) {
+        bytes_ = {static_cast<std::byte*>(start), bytes};
+    }
+}
+
+Pages::~Pages() {
+    if (!bytes_.empty()) {
+        munmap(bytes_.data(), bytes_.size());
+    }
 }
 
 } // namespace stillframe::media::os

@@ -19,8 +19,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
 public:
     Recording(std::string_view path, const RecorderOptions& options)
         : path_(path), offline_(options.mode == RecordMode::offline),
-          capacity_(options.queue_frames != 0 ? options.queue_frames : default_queue_frames),
-          uses_backlog_(options.queue_frames == 0 && !offline_ && video_type(path_)) {
+          capacity_(options.queue_frames != 0 ? options.queue_frames : default_queue_frames) {
         queue_.reserve(capacity_);
     }
     Recording(const Recording&) = delete;
@@ -32,13 +31,20 @@ public:
     }
 
     Status open(const RecorderOptions& options) {
-        const auto type = video_type(path_);
-        auto sink = type ? open_video(path_, *type, options, abandoned_, [this] { relieve_queue(); })
-                         : open_sequence(path_, options);
-        if (!sink) {
-            return sink.error();
+        if (const auto type = video_type(path_)) {
+            auto video = open_video(path_, *type, options, abandoned_, [this] { relieve_queue(); });
+            if (!video) {
+                return video.error();
+            }
+            backlog_sink_ = options.queue_frames == 0 && !offline_ ? video->get() : nullptr;
+            sink_ = std::move(*video);
+        } else {
+            auto sequence = open_sequence(path_, options);
+            if (!sequence) {
+                return sequence.error();
+            }
+            sink_ = std::move(*sequence);
         }
-        sink_ = std::move(*sink);
         wish_ = sink_->wish();
         thread_ = std::thread([this] { run(); });
         return {};
@@ -213,9 +219,15 @@ private:
 
     /// Writes `queued`, or without one the oldest frame of the backlog.
     Status write_next(Pixels queued) {
-        Pixels frame = queued ? std::move(queued) : backlog_.pop();
+        if (queued) {
+            relieve_queue();
+            return sink_->write(std::move(queued));
+        }
+        Backlog::Copy copy = backlog_.pop();
         relieve_queue();
-        return sink_->write(std::move(frame));
+        Status status = backlog_sink_->write_view(copy.view(), copy.stamp);
+        backlog_.recycle(std::move(copy));
+        return status;
     }
 
     /// The mutex is held.
@@ -229,7 +241,7 @@ private:
     /// Moves frames that pile up to the backlog, so the queue fills, and frames are dropped, only once that is full.
     /// A longer queue would make the Gpu's pool grow, at the frame thread's cost.
     void relieve_queue() {
-        while (uses_backlog_) {
+        while (backlog_sink_ != nullptr) {
             std::unique_lock lock(mutex_);
             if (given_up_ || queue_.size() < 2) {
                 return;
@@ -237,7 +249,7 @@ private:
             // It stays put: other threads change only the back of the queue, within its reserved room.
             const Pixels& oldest = queue_.front();
             lock.unlock();
-            if (!backlog_.push_copy(oldest)) {
+            if (!backlog_.push(oldest)) {
                 return;
             }
             lock.lock();
@@ -257,10 +269,10 @@ private:
     const std::string path_;
     const bool offline_;
     const std::size_t capacity_;
-    const bool uses_backlog_;
     std::atomic<bool> abandoned_ = false;
-    Backlog backlog_; ///< Older than all of `queue_`. Only the recording's thread uses it.
     std::unique_ptr<Sink> sink_;
+    VideoSink* backlog_sink_ = nullptr; ///< The same, if this recording uses its backlog.
+    Backlog backlog_;                   ///< Older than all of `queue_`. Only the recording's thread uses it.
 
     std::mutex mutex_;
     std::condition_variable work_changed_; ///< For the recording's thread.

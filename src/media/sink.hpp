@@ -37,14 +37,21 @@ public:
     virtual Status close() { return {}; }
 };
 
+/// It keeps no frame, so it can also take those that are not Pixels.
+class VideoSink : public Sink {
+public:
+    Status write(Pixels pixels) final { return write_view(pixels.view(), pixels.stamp()); }
+    virtual Status write_view(const PixelView& frame, Stamp stamp) = 0;
+};
+
 inline Error cancellation() {
     return Error::fixed(ErrorCode::closed, "it was cancelled");
 }
 
 /// `options` has its defaults filled in. Setting `abandoned`, which must outlive the sink, ends any wait for ffmpeg.
 /// `while_waiting` is called about every 20 ms of such a wait, or more often.
-Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
-                                         const std::atomic<bool>& abandoned, std::function<void()> while_waiting);
+Result<std::unique_ptr<VideoSink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
+                                              const std::atomic<bool>& abandoned, std::function<void()> while_waiting);
 
 Result<std::unique_ptr<Sink>> open_sequence(const std::string& pattern, const RecorderOptions& options);
 

@@ -59,7 +59,7 @@ std::string quote(std::string words, std::string_view file) {
     return words.empty() ? words : ": " + words;
 }
 
-class Video final : public Sink {
+class Video final : public VideoSink {
 public:
     Video(std::string_view path, VideoType type, const RecorderOptions& options, const std::atomic<bool>& abandoned,
           std::function<void()> while_waiting)
@@ -92,8 +92,7 @@ public:
         return {type_ == VideoType::gif ? Output::rgb8 : Output::nv12, Alpha::opaque, request_size_, row_alignment};
     }
 
-    Status write(Pixels pixels) override {
-        const PixelView frame = pixels.view();
+    Status write_view(const PixelView& frame, Stamp stamp) override {
         if (Status status = check_frame(frame); !status) {
             return status;
         }
@@ -107,7 +106,7 @@ public:
         if (frame.layout.size != size_) {
             request_size_ = fitting_request(frame.layout.size, size_);
         }
-        const double time = timeline_.next(pixels.stamp().seconds);
+        const double time = timeline_.next(stamp.seconds);
         if (Status status = hold_for_palette(time); !status) {
             return status;
         }
@@ -284,8 +283,8 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Sink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
-                                         const std::atomic<bool>& abandoned, std::function<void()> while_waiting) {
+Result<std::unique_ptr<VideoSink>> open_video(const std::string& path, VideoType type, const RecorderOptions& options,
+                                              const std::atomic<bool>& abandoned, std::function<void()> while_waiting) {
     if (type == VideoType::gif && !options.encoder.empty() && options.encoder != "gif") {
         return base::make_error(ErrorCode::invalid_argument, "a GIF cannot use the encoder \"", options.encoder, "\"");
     }

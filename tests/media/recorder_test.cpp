@@ -316,17 +316,27 @@ protected:
         }
     }
 
+    static std::int64_t resident_mebibytes() {
+        std::int64_t all = 0;
+        std::int64_t resident = 0;
+        std::ifstream("/proc/self/statm") >> all >> resident;
+        return resident * getpagesize() >> 20;
+    }
+
     std::atomic<int> borrowed = 0;
     int offered = 0;
     Recorder recorder;
 };
 
-TEST_F(BehindASlowEncoder, ASecondOf1080pWaitsOnTheHeap) {
+TEST_F(BehindASlowEncoder, ASecondOf1080pWaitsInMemoryThatIsGivenBack) {
     ASSERT_NO_FATAL_FAILURE(fill_backlog(64, {1920, 1080}));
     // The queue has room for 7 more, and the last of all must be among them.
     offer(12, {1920, 1080});
     EXPECT_EQ(borrowed, 9);
+    const std::int64_t full = resident_mebibytes();
     write_file("bin/go", "");
+    ASSERT_TRUE(eventually([&] { return recorder.counters().pending == 0; }));
+    EXPECT_GE(full - resident_mebibytes(), 150);
     ASSERT_THAT(recorder.finish(), Succeeds());
     EXPECT_THAT(recorder.counters(), FieldsAre(78, 0, 73, 5));
     std::vector<double> levels;
