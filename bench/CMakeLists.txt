@@ -9,6 +9,7 @@ pkg_check_modules(STILLFRAME_SFML REQUIRED IMPORTED_TARGET sfml-graphics)
 stillframe_program(stillframe-bench chart.cpp clients.cpp drawing.cpp files.cpp loop.cpp main.cpp opengl.cpp probes.cpp
                    readers.cpp reading.cpp report.cpp scene.cpp sfml.cpp survey.cpp survey_items.cpp tools.cpp
                    vulkan.cpp vulkan_passes.cpp)
+stillframe_unity(stillframe-bench)
 target_link_libraries(stillframe-bench PRIVATE stillframe_host stillframe_gl_host stillframe::authoring stillframe::c
                                                stillframe::media CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
                                                PkgConfig::STILLFRAME_SFML PkgConfig::STILLFRAME_STB ${CMAKE_DL_LIBS})
@@ -17,6 +18,8 @@ stillframe_embed_shader(stillframe-bench shaders/mix.vert mix_vert)
 stillframe_embed_shader(stillframe-bench shaders/mix.frag mix_frag)
 # Nothing in these is timed, and their libraries are slow to optimise.
 set_source_files_properties(chart.cpp main.cpp report.cpp survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
+# Its operator new must not be inlined into what is timed.
+set_source_files_properties(probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # PKG_CONFIG_PATH would also swap the codecs that are measured for those of that folder.
 set(STILLFRAME_BENCH_PLACEBO "" CACHE PATH "Where a libplacebo other than the system's is installed")

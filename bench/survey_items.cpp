@@ -79,7 +79,7 @@ Samples new_effect(const Station& at, Stage timed) {
 
 // ---- stills ----
 
-Samples freeze(const Station& at, const sf::FreezeOptions& options) {
+Samples take_still(const Station& at, const sf::FreezeOptions& options) {
     sf::Still still;
     const auto trial = [&] {
         still = {};
@@ -350,8 +350,8 @@ std::vector<Item> survey_items(const Settings& settings) {
     items.push_back({"setup", "new effect: first draw", with(new_effect, Stage::first_draw), Growth::none});
     items.push_back({"setup", "new effect: second draw", with(new_effect, Stage::second_draw), Growth::none});
 
-    items.push_back({"stills", "freeze", with(freeze, sf::FreezeOptions{}), Growth::pixels});
-    items.push_back({"stills", "freeze, blurred", with(freeze, sf::FreezeOptions{.blur = 0.015F}), Growth::pixels});
+    items.push_back({"stills", "freeze", with(take_still, sf::FreezeOptions{}), Growth::pixels});
+    items.push_back({"stills", "freeze, blurred", with(take_still, sf::FreezeOptions{.blur = 0.015F}), Growth::pixels});
     items.push_back({"stills", "upload", upload, Growth::pixels});
     items.push_back({"stills", "a frame of a transition", transition_frame, Growth::pixels});
 

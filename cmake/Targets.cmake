@@ -21,6 +21,17 @@ function(stillframe_target name)
     endif()
 endfunction()
 
+# Compiles a target's sources as one file, since most of the time goes on the headers and templates that they share.
+# A source with options of its own stays apart. The libraries do not use this, so that a game links only what it calls.
+function(stillframe_unity name)
+    if(NOT STILLFRAME_UNITY)
+        return()
+    endif()
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # g++ takes a private class in an included file for one in a header.
+    target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endfunction()
+
 # stillframe_product(TARGET NAME) offers TARGET to other projects as stillframe::NAME, here and once it is installed.
 function(stillframe_product target name)
     get_target_property(type ${target} TYPE)

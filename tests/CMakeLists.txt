@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED)
 # stillframe_test(NAME SOURCE...) makes one GoogleTest program, which CTest runs as one test.
 function(stillframe_test name)
     stillframe_program(${name} ${ARGN})
+    stillframe_unity(${name})
     target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
     target_link_libraries(${name} PRIVATE GTest::gmock_main rapidcheck)
     # Tests spend longer compiling than running.

@@ -9,6 +9,7 @@ pkg_check_modules(STILLFRAME_PIXBUF REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 libj
 
 add_library(stillframe_arguments STATIC arguments.cpp effect_arguments.cpp)
 stillframe_target(stillframe_arguments)
+stillframe_unity(stillframe_arguments)
 target_link_libraries(stillframe_arguments PUBLIC stillframe_host stillframe::authoring fmt::fmt)
 
 stillframe_program(stillframe
@@ -16,6 +17,7 @@ stillframe_program(stillframe
     demo/demo.cpp demo/film.cpp demo/game.cpp demo/gl_painter.cpp demo/hud.cpp demo/renderer.cpp demo/scene.cpp
     demo/vulkan_painter.cpp graphics/gl_graphics.cpp graphics/graphics.cpp graphics/vulkan_graphics.cpp
     render/plan.cpp render/render.cpp render/sink.cpp)
+stillframe_unity(stillframe)
 target_include_directories(stillframe PRIVATE .)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE)
 target_link_libraries(stillframe PRIVATE stillframe_arguments stillframe_host stillframe_gl_host stillframe::media

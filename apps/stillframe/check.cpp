@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The limit of most devices.
-constexpr std::uint32_t longest_side = 16384;
+constexpr std::uint32_t largest_picture_side = 16384;
 
 void check_file(const fs::path& file) {
     if (stillframe::is_shader_name(file)) {
@@ -23,7 +23,7 @@ void check_file(const fs::path& file) {
     }
     host::require(stillframe::check_preset_file(file, [](const fs::path& picture) -> stillframe::Status {
         try {
-            Picture::load_regular_file(picture, longest_side);
+            Picture::load_regular_file(picture, largest_picture_side);
             return {};
         } catch (const std::runtime_error& error) {
             return stillframe::Error(stillframe::ErrorCode::io, error.what());

@@ -10,7 +10,7 @@ namespace {
 
 using testing::ElementsAre;
 
-constexpr stillframe::Size size{32, 16};
+constexpr stillframe::Size plain_size{32, 16};
 const std::string project = STILLFRAME_PROJECT;
 /// Any attempt to open a device fails.
 const Launch without_gpu{.environment = {"STILLFRAME_DEVICE=no such device"}};
@@ -18,8 +18,8 @@ const Launch without_gpu{.environment = {"STILLFRAME_DEVICE=no such device"}};
 class Authoring : public InFolder {
 protected:
     Authoring() {
-        write_png("from.png", solid(size, {0, 0, 0, 255}));
-        write_png("to.png", solid(size, {200, 200, 200, 255}));
+        write_png("from.png", solid(plain_size, {0, 0, 0, 255}));
+        write_png("to.png", solid(plain_size, {200, 200, 200, 255}));
         std::filesystem::create_directory("my");
     }
 
@@ -30,7 +30,7 @@ protected:
     static std::vector<Picture> frames(const Words& options, const Launch& launch = {}) {
         const Exit exit = render(options, launch);
         EXPECT_TRUE(succeeded(exit));
-        return split_frames(exit.out, size);
+        return split_frames(exit.out, plain_size);
     }
 
     /// The red of each frame.
@@ -59,7 +59,7 @@ TEST_F(Authoring, APresetGivesItsDurationAndEasingButAtIsNeverEased) {
 }
 
 TEST_F(Authoring, OptionsOverrideAPresetsParametersTexturesAndFit) {
-    const Picture mask = opaque(pattern(size));
+    const Picture mask = opaque(pattern(plain_size));
     write_png("my/mask.png", mask);
     write_file("my/masked.glsl", "uniform sampler2D mask; uniform float gain; // = 0.5\n"
                                  "vec4 transition(vec2 uv) { return gain * texture2D(mask, uv); }");
@@ -76,9 +76,9 @@ TEST_F(Authoring, OptionsOverrideAPresetsParametersTexturesAndFit) {
 
 TEST_F(Authoring, AnEffectsAlphaIsKeptOnlyIfAnInputHasAlpha) {
     const std::string shader = "vec4 transition(vec2 uv) { return vec4(0.8, 0.6, 0.4, 0.2); }";
-    EXPECT_TRUE(same_picture(draw(shader), solid(size, {204, 153, 102, 255})));
-    write_png("to.png", solid(size, {0, 0, 0, 255}), true);
-    EXPECT_TRUE(same_picture(draw(shader), solid(size, {204, 153, 102, 51})));
+    EXPECT_TRUE(same_picture(draw(shader), solid(plain_size, {204, 153, 102, 255})));
+    write_png("to.png", solid(plain_size, {0, 0, 0, 255}), true);
+    EXPECT_TRUE(same_picture(draw(shader), solid(plain_size, {204, 153, 102, 51})));
 }
 
 TEST_F(Authoring, MatricesArraysAndStructsReachTheShader) {
@@ -120,7 +120,7 @@ TEST_F(Authoring, AnEffectsOwnOverloadsAreCalledBesideTheBuiltInOnes) {
 }
 
 TEST_F(Authoring, TheLaterTextureFunctionsReadAnEffectsOwnTextures) {
-    const Picture mask = opaque(pattern(size));
+    const Picture mask = opaque(pattern(plain_size));
     write_png("mask.png", mask);
     const std::string shader = R"(
         uniform sampler2D mask;

@@ -15,13 +15,13 @@ using namespace std::string_literals;
 using stillframe::Size;
 
 /// Odd, so that rows need padding.
-constexpr Size size{37, 22};
+constexpr Size odd_size{37, 22};
 
 /// Smooth, so that lossy formats come close.
 Picture gradient() {
-    Picture picture(size);
-    for (std::uint32_t y = 0; y < size.height; ++y) {
-        for (std::uint32_t x = 0; x < size.width; ++x) {
+    Picture picture(odd_size);
+    for (std::uint32_t y = 0; y < odd_size.height; ++y) {
+        for (std::uint32_t x = 0; x < odd_size.width; ++x) {
             const auto byte = [](std::uint32_t value) { return static_cast<std::uint8_t>(value); };
             picture.set(x, y, {byte(20 + 6 * x), byte(240 - 9 * y), byte(2 * x + 4 * y), byte(255 - 3 * x)});
         }
@@ -43,7 +43,7 @@ Picture write_png_of_kind(const std::string& path, PngKind kind) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    png_set_IHDR(png, info, size.width, size.height, kind.depth, kind.color_type,
+    png_set_IHDR(png, info, odd_size.width, odd_size.height, kind.depth, kind.color_type,
                  kind.interlaced ? PNG_INTERLACE_ADAM7 : PNG_INTERLACE_NONE, 0, 0);
     const bool indexed = kind.color_type == PNG_COLOR_TYPE_PALETTE;
     const std::uint32_t levels = 1U << std::min(kind.depth, 8);
@@ -64,21 +64,21 @@ Picture write_png_of_kind(const std::string& path, PngKind kind) {
     png_set_packing(png);
 
     const std::uint32_t channels = png_get_channels(png, info);
-    Picture expected(size);
-    std::vector<std::vector<png_byte>> rows(size.height);
-    for (std::uint32_t i = 0; i < size.width * size.height; ++i) {
+    Picture expected(odd_size);
+    std::vector<std::vector<png_byte>> rows(odd_size.height);
+    for (std::uint32_t i = 0; i < odd_size.width * odd_size.height; ++i) {
         Rgba level{};
         for (std::uint32_t channel = 0; channel < channels; ++channel) {
             const auto sample = static_cast<png_byte>((i * 7 + i / 5 + channel * 61) % levels);
             // The same byte twice is the same level in 16 bits.
-            rows[i / size.width].insert(rows[i / size.width].end(), kind.depth == 16 ? 2 : 1, sample);
+            rows[i / odd_size.width].insert(rows[i / odd_size.width].end(), kind.depth == 16 ? 2 : 1, sample);
             level.at(channel) = static_cast<png_byte>(indexed ? sample : sample * 255 / (levels - 1));
         }
         const png_color color = indexed        ? palette[level[0]]
                                 : channels < 3 ? png_color{level[0], level[0], level[0]}
                                                : png_color{level[0], level[1], level[2]};
         const png_byte keyed = kind.transparent && level[0] == 0 ? 0 : 255;
-        expected.set(i % size.width, i / size.width,
+        expected.set(i % odd_size.width, i / odd_size.width,
                      {color.red, color.green, color.blue, channels % 2 == 0 ? level.at(channels - 1) : keyed});
     }
     for (int pass = png_set_interlace_handling(png); pass > 0; --pass) {
@@ -132,7 +132,7 @@ std::string png_chunk(const std::string& name, const std::string& data) {
 class Pictures : public InFolder {
 protected:
     /// Shows two files of one size in one run.
-    static std::vector<Picture> load(const std::string& first, const std::string& second, Size expected = size) {
+    static std::vector<Picture> load(const std::string& first, const std::string& second, Size expected = odd_size) {
         const Exit exit = run({"render", "--effect", "fade", "--at", "0,1", "-o", "-", "--", first, second});
         EXPECT_TRUE(succeeded(exit));
         EXPECT_EQ(exit.err, "");
@@ -201,12 +201,12 @@ TEST_F(Pictures, JpegMayBeProgressiveOrGreyOrHavePaddingOrATrailer) {
 
 TEST_F(Pictures, AreTurnedUprightByTheirExifOrientation) {
     const Picture stored = opaque(gradient());
-    Picture transposed(Size{size.height, size.width});
+    Picture transposed(Size{odd_size.height, odd_size.width});
     Picture clockwise = transposed;
-    for (std::uint32_t y = 0; y < size.height; ++y) {
-        for (std::uint32_t x = 0; x < size.width; ++x) {
+    for (std::uint32_t y = 0; y < odd_size.height; ++y) {
+        for (std::uint32_t x = 0; x < odd_size.width; ++x) {
             transposed.set(y, x, stored.at(x, y));
-            clockwise.set(size.height - 1 - y, x, stored.at(x, y));
+            clockwise.set(odd_size.height - 1 - y, x, stored.at(x, y));
         }
     }
     write_file("5.jpg", with_orientation(jpeg_of(stored), 5));
@@ -244,7 +244,7 @@ TEST_F(Pictures, ThatLackPixelsAreRefusedThoughTheFileIsWhole) {
             EXPECT_TRUE(refused("holed.jpg", {"damaged", "Corrupt JPEG data"})) << flags << ' ' << patch.size();
         }
     }
-    write_png("source.png", pattern(size));
+    write_png("source.png", pattern(odd_size));
     tool({"ffmpeg", "-i", "source.png", "-pix_fmt", "yuv420p", "short.webp"});
     std::string data = read_file("short.webp").substr(20);
     data.resize(data.size() / 8 * 6);
@@ -254,7 +254,7 @@ TEST_F(Pictures, ThatLackPixelsAreRefusedThoughTheFileIsWhole) {
         write_png_of_kind("short.png", {PNG_COLOR_TYPE_GRAY, 8, interlaced});
         std::string png = read_file("short.png");
         // Its header claims one more row.
-        const std::string header = png.substr(16, 13).replace(4, 4, big_endian(size.height + 1));
+        const std::string header = png.substr(16, 13).replace(4, 4, big_endian(odd_size.height + 1));
         write_file("short.png", png.replace(8, 25, png_chunk("IHDR", header)));
         EXPECT_TRUE(refused("short.png", interlaced ? Words{} : Words{"damaged", "Not enough image data"}));
     }

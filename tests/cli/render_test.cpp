@@ -1,5 +1,6 @@
 #include "cli/harness.hpp"
 #include "conversion/exr.hpp"
+#include "support/vocabulary.hpp"
 
 #include <stillframe/effect.hpp>
 
@@ -17,10 +18,7 @@ namespace {
 using stillframe::Size;
 using testing::ElementsAre;
 
-constexpr Size size{67, 41};
-constexpr Rgba red{255, 0, 0, 255};
-constexpr Rgba green{0, 255, 0, 255};
-constexpr Rgba black{0, 0, 0, 255};
+constexpr Size input_size{67, 41};
 
 Picture mixed(const Picture& from, const Picture& to, double share) {
     Picture mix(from.size);
@@ -77,15 +75,16 @@ protected:
     }
 
     /// Through raw output.
-    static std::vector<Picture> frames(const Words& arguments, Size frame_size = size, const Launch& launch = {}) {
+    static std::vector<Picture> frames(const Words& arguments, Size frame_size = input_size,
+                                       const Launch& launch = {}) {
         const Exit exit = run(arguments + Words{"-o", "-"}, launch);
         EXPECT_TRUE(succeeded(exit));
         EXPECT_EQ(exit.err, "");
         return split_frames(exit.out, frame_size);
     }
 
-    Picture from = opaque(pattern(size));
-    Picture to = opaque(noise(size));
+    Picture from = opaque(pattern(input_size));
+    Picture to = opaque(noise(input_size));
 };
 
 TEST_F(Render, AtGivesTheEffectsOwnProgressInTheOrderTyped) {
@@ -97,7 +96,7 @@ TEST_F(Render, AtGivesTheEffectsOwnProgressInTheOrderTyped) {
 }
 
 TEST_F(Render, DurationGivesRoundedFramesFromZeroToOneInclusive) {
-    const auto rendered = frames(command({"--duration", "1.23", "--fps", "29.97"}), size, validated);
+    const auto rendered = frames(command({"--duration", "1.23", "--fps", "29.97"}), input_size, validated);
     ASSERT_EQ(rendered.size(), 37U);
     for (int frame = 0; frame <= 36; ++frame) {
         EXPECT_TRUE(same_picture(rendered[frame], mixed(from, to, frame / 36.0), frame % 36 == 0 ? 0 : 1)) << frame;
@@ -118,7 +117,7 @@ TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherOpaqueAndAlikeOnBoth
         names += name + '\n';
         const auto rendered = frames(command({"--at", "0,0.5,1"}, name.c_str()));
         const Words on_opengl = command({"--at", "0.5", "--backend", "opengl"}, name.c_str());
-        EXPECT_TRUE(same_picture(frames(on_opengl, size, only_with("opengl")).at(0), rendered.at(1), 1)) << name;
+        EXPECT_TRUE(same_picture(frames(on_opengl, input_size, only_with("opengl")).at(0), rendered.at(1), 1)) << name;
         EXPECT_TRUE(same_picture(rendered.at(0), from)) << name;
         EXPECT_TRUE(rendered.at(1).bytes != from.bytes && rendered.at(1).bytes != to.bytes) << name;
         EXPECT_TRUE(same_picture(rendered.at(1), opaque(rendered.at(1)))) << name;
@@ -131,8 +130,9 @@ TEST_F(Render, EveryListedEffectGoesFromOnePictureToTheOtherOpaqueAndAlikeOnBoth
 
 TEST_F(Render, FiltersWheneverAnEffectSamplesAwayFromItsOwnPixel) {
     Picture next = to;
-    for (std::uint32_t i = 0; i < size.width * size.height; ++i) {
-        next.set(i % size.width, i / size.width, to.at(std::min(i % size.width + 1, size.width - 1), i / size.width));
+    for (std::uint32_t i = 0; i < input_size.width * input_size.height; ++i) {
+        next.set(i % input_size.width, i / input_size.width,
+                 to.at(std::min(i % input_size.width + 1, input_size.width - 1), i / input_size.width));
     }
     // Each is half a pixel to the right, by a route that might pass for the pixel's own uv.
     for (const char* body :
@@ -157,7 +157,7 @@ protected:
     static Words on_backend(const Words& options, const char* effect = "fade") {
         return command(options + Words{"--backend", GetParam()}, effect);
     }
-    static std::vector<Picture> raw(const Words& options, const char* effect = "fade", Size frame_size = size) {
+    static std::vector<Picture> raw(const Words& options, const char* effect = "fade", Size frame_size = input_size) {
         return frames(on_backend(options, effect), frame_size, only_with(GetParam()));
     }
     static testing::AssertionResult writes(const std::string& out, const std::string& at) {
@@ -167,7 +167,7 @@ protected:
 INSTANTIATE_TEST_SUITE_P(, RenderOn, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
 
 TEST_P(RenderOn, MixesTransparentPicturesByAlphaAndKeepsTheEndsExactly) {
-    from = noise(size);
+    from = noise(input_size);
     to = upside_down(from);
     from.set(0, 0, {9, 8, 7, 0});
     to.set(0, 0, {6, 5, 4, 0});
@@ -362,7 +362,7 @@ TEST_F(Render, AnInterruptionLeavesOnlyWholePictures) {
     EXPECT_EQ(process.wait().status, 128 + SIGTERM);
     for (const std::string& name : files_in("out")) {
         EXPECT_THAT(name, testing::MatchesRegex("[0-9]{6}.png"));
-        EXPECT_EQ(read_png("out/" + name).size, size);
+        EXPECT_EQ(read_png("out/" + name).size, input_size);
     }
 }
 

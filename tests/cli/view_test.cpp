@@ -1,4 +1,5 @@
 #include "cli/display.hpp"
+#include "support/vocabulary.hpp"
 
 #include <stillframe/notation.hpp>
 #include <stillframe/preset_file.hpp>
@@ -12,16 +13,13 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr Rgba red{255, 0, 0, 255};
-constexpr Rgba blue{0, 0, 255, 255};
-
-/// A cross-fade plus `green`, which makes each version of it easy to tell on the screen.
-std::string shader(const std::string& green) {
+/// A cross-fade plus `added_green`, which makes each version of it easy to tell on the screen.
+std::string shader(const std::string& added_green) {
     return "uniform vec2 origin; // = vec2(0.0, 0.0)\n"
            "uniform float amount; // = 0.0\n"
            "vec4 transition(vec2 uv) {\n"
            "    return mix(getFromColor(uv), getToColor(uv), progress) + vec4(0.0, " +
-           green + ", 0.0, 0.0);\n}\n";
+           added_green + ", 0.0, 0.0);\n}\n";
 }
 
 std::string door_preset(const std::string& amount) {

@@ -1,5 +1,6 @@
 add_library(stillframe_fuzz_targets OBJECT entry.cpp targets.cpp)
 stillframe_target(stillframe_fuzz_targets)
+stillframe_unity(stillframe_fuzz_targets)
 target_include_directories(stillframe_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
 target_compile_definitions(stillframe_fuzz_targets PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(stillframe_fuzz_targets PRIVATE $<$<CONFIG:Release>:-O1>)

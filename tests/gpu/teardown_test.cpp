@@ -1,25 +1,13 @@
 // Destroying the Gpu, and losing the device, while work is pending.
 #include "support/host.hpp"
 
-#include <map>
-
 namespace test {
 namespace {
 
 using sf::Outcome;
 using testing::ElementsAre;
 
-class Teardown : public PathTest {
-protected:
-    sf::ReadRequest noted(std::uint64_t tag) {
-        return {.tag = tag, .on_done = [this](sf::ReadResult result) {
-                    EXPECT_EQ(static_cast<bool>(result.pixels), result.outcome == Outcome::done);
-                    outcomes[result.tag].push_back(result.outcome);
-                }};
-    }
-
-    std::map<std::uint64_t, std::vector<Outcome>> outcomes;
-};
+class Teardown : protected ReadNotes, public PathTest {};
 ON_CHOSEN_PATHS(Teardown);
 
 TEST_P(Teardown, EachPendingReadEndsOnceWhenTheGpuIsDestroyed) {

@@ -6,7 +6,8 @@
 #include <thread>
 #include <utility>
 
-namespace test {
+// Apart from `test`, which has an Image of its own.
+namespace test::gl {
 namespace {
 
 using host::GlProfile;
@@ -484,4 +485,4 @@ TEST_P(OpenGl, EveryObjectIsDeletedWithTheGpu) {
 }
 
 } // namespace
-} // namespace test
+} // namespace test::gl

@@ -11,6 +11,7 @@ file(CONFIGURE OUTPUT generated/vulkan_functions.inc CONTENT "${functions}")
 
 add_library(stillframe_test_support STATIC picture.cpp rig.cpp spy.cpp)
 stillframe_target(stillframe_test_support)
+stillframe_unity(stillframe_test_support)
 target_include_directories(stillframe_test_support PUBLIC "${PROJECT_SOURCE_DIR}/tests"
                                                    PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_compile_definitions(stillframe_test_support
@@ -20,6 +21,7 @@ add_dependencies(stillframe_test_support stillframe_discrete_layer)
 
 add_library(stillframe_test_host STATIC gl_spy.cpp host.cpp opengl_platform.cpp vulkan_platform.cpp)
 stillframe_target(stillframe_test_host)
+stillframe_unity(stillframe_test_host)
 target_include_directories(stillframe_test_host PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(stillframe_test_host PUBLIC stillframe_test_support stillframe_gl_host GTest::gmock)
 

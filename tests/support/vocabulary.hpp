@@ -9,7 +9,9 @@
 #include <gmock/gmock.h>
 #include <vulkan/vulkan_core.h>
 
+#include <map>
 #include <string>
+#include <vector>
 
 namespace test {
 
@@ -36,6 +38,18 @@ inline sf::Pixels pixels_of(sf::Read read) {
     }
     return std::move(result.pixels);
 }
+
+/// Keeps how each read ended, by its tag. As a first base class, it outlives a Gpu that the fixture holds.
+struct ReadNotes {
+    sf::ReadRequest noted(std::uint64_t tag) {
+        return {.tag = tag, .on_done = [this](sf::ReadResult result) {
+                    EXPECT_EQ(static_cast<bool>(result.pixels), result.outcome == sf::Outcome::done);
+                    outcomes[result.tag].push_back(result.outcome);
+                }};
+    }
+
+    std::map<std::uint64_t, std::vector<sf::Outcome>> outcomes;
+};
 
 /// `EXPECT_TRUE(refused(status, code, "words"))`: the message must hold those words.
 inline testing::AssertionResult refused(const sf::Status& status, sf::ErrorCode code, std::string_view words) {

@@ -18,10 +18,6 @@ void frame(Rig& rig, sf::vulkan::Gpu& gpu, Record record, const sf::Frame& stamp
     require(work.submitted(rig.device.queue().handle));
 }
 
-inline void empty_frame(Rig& rig, sf::vulkan::Gpu& gpu) {
-    frame(rig, gpu, [](Work&, VkCommandBuffer) {});
-}
-
 /// Reads in a frame of its own.
 inline sf::Pixels read_now(Rig& rig, sf::vulkan::Gpu& gpu, const sf::Source& source, sf::ReadRequest request = {}) {
     sf::Read read;

@@ -1,7 +1,6 @@
 // Command buffers that are parallel, reordered or thrown away; teardown; and a driver that fails.
 #include "vulkan/host.hpp"
 
-#include <map>
 #include <thread>
 
 namespace test {
@@ -26,17 +25,7 @@ struct Recorder {
     Work work;
 };
 
-class Lifetime : public SetupTest {
-protected:
-    sf::ReadRequest noted(std::uint64_t tag) {
-        return {.tag = tag, .on_done = [this](sf::ReadResult result) {
-                    EXPECT_EQ(static_cast<bool>(result.pixels), result.outcome == Outcome::done);
-                    outcomes[result.tag].push_back(result.outcome);
-                }};
-    }
-
-    std::map<std::uint64_t, std::vector<Outcome>> outcomes;
-};
+class Lifetime : protected ReadNotes, public SetupTest {};
 ON_EVERY_PATH(Lifetime);
 
 TEST_P(Lifetime, CommandBuffersMayBeRecordedInParallelAndSubmittedInAnyOrder) {

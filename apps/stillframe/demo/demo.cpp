@@ -13,7 +13,7 @@ namespace demo {
 namespace {
 
 constexpr stillframe::Size first_size{960, 540};
-constexpr stillframe::Format screen_format = stillframe::Format::rgba8_srgb;
+constexpr stillframe::Format display_format = stillframe::Format::rgba8_srgb;
 
 void finish_film(Game& game, const std::filesystem::path& folder) {
     game.finish_files();
@@ -27,7 +27,7 @@ void finish_film(Game& game, const std::filesystem::path& folder) {
 }
 
 void run_headless(cli::Graphics& graphics, const std::filesystem::path& folder) {
-    const cli::Canvas screen = graphics.make_canvas({first_size, screen_format});
+    const cli::Canvas screen = graphics.make_canvas({first_size, display_format});
     Game game(graphics, folder);
     while (!game.film().over()) {
         cli::throw_if_interrupted();
@@ -78,7 +78,8 @@ void run(const Options& options, const cli::GraphicsOptions& graphics_options) {
     cli::catch_interrupts();
     if (!options.headless) {
         if (const auto window = cli::Window::open("Stillframe", first_size, graphics_options)) {
-            run_in_window(*cli::Graphics::open(graphics_options, window.get(), screen_format), *window, options.folder);
+            run_in_window(*cli::Graphics::open(graphics_options, window.get(), display_format), *window,
+                          options.folder);
             return;
         }
         fmt::print(stderr, "No window can be opened here, so the demo runs headless.\n");

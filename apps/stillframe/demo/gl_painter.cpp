@@ -13,8 +13,8 @@ using stillframe::Size;
 using Buffer = cli::GlObject<glGenBuffers, glDeleteBuffers>;
 using Renderbuffer = cli::GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
 
-constexpr GLenum light_format = GL_RGBA16F;
-constexpr GLenum depth_format = GL_DEPTH_COMPONENT16;
+constexpr GLenum gl_light_format = GL_RGBA16F;
+constexpr GLenum gl_depth_format = GL_DEPTH_COMPONENT16;
 constexpr GLuint most_attributes = Recipe::vectors_in<Vertex> + Recipe::vectors_in<Instance>;
 
 void enable(GLenum feature, bool on) {
@@ -103,7 +103,7 @@ public:
         }
         fill(GL_ARRAY_BUFFER, vertices_, std::as_bytes(vertices), GL_STATIC_DRAW);
 
-        allocate(Layer::shadow_map, depth_format, shadow_size);
+        allocate(Layer::shadow_map, gl_depth_format, shadow_size);
         glDrawBuffer(GL_NONE);
         glReadBuffer(GL_NONE);
         // All that lies outside the map is lit.
@@ -115,9 +115,9 @@ public:
     }
 
     void resize(Size light, Size bloom) override {
-        allocate(Layer::light, light_format, light);
-        allocate(Layer::bloom, light_format, bloom);
-        allocate(Layer::half_blurred, light_format, bloom);
+        allocate(Layer::light, gl_light_format, light);
+        allocate(Layer::bloom, gl_light_format, bloom);
+        allocate(Layer::half_blurred, gl_light_format, bloom);
         glBindFramebuffer(GL_FRAMEBUFFER, multisampled_);
         const auto attach = [&](GLuint renderbuffer, GLenum format, GLenum attachment) {
             glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
@@ -125,8 +125,8 @@ public:
                                              static_cast<GLsizei>(light.height));
             glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
         };
-        attach(samples_, light_format, GL_COLOR_ATTACHMENT0);
-        attach(depth_, depth_format, GL_DEPTH_ATTACHMENT);
+        attach(samples_, gl_light_format, GL_COLOR_ATTACHMENT0);
+        attach(depth_, gl_depth_format, GL_DEPTH_ATTACHMENT);
     }
 
     void upload(const Scene& scene) override {
@@ -210,7 +210,7 @@ private:
         storage.size = size;
         cli::allocate_texture(storage.texture, format, size);
         glBindFramebuffer(GL_FRAMEBUFFER, storage.framebuffer);
-        glFramebufferTexture(GL_FRAMEBUFFER, format == depth_format ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+        glFramebufferTexture(GL_FRAMEBUFFER, format == gl_depth_format ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                              storage.texture, 0);
     }
 

@@ -22,10 +22,15 @@ if(STILLFRAME_INSTALL)
     endforeach()
 endif()
 
-set(sources dialog.cpp document.cpp easing_editor.cpp editor_actions.cpp editor_panels.cpp files.cpp gif_export.cpp
-            gui.cpp inspector.cpp stage.cpp view.cpp widget_painter.cpp widgets.cpp)
-target_sources(stillframe PRIVATE ${sources} "${CMAKE_CURRENT_BINARY_DIR}/font_file.cpp")
-target_link_libraries(stillframe PRIVATE stillframe::authoring PkgConfig::STILLFRAME_IMGUI)
+add_library(stillframe_view OBJECT dialog.cpp document.cpp easing_editor.cpp editor_actions.cpp editor_panels.cpp
+            files.cpp gif_export.cpp gui.cpp inspector.cpp stage.cpp view.cpp widget_painter.cpp widgets.cpp
+            "${CMAKE_CURRENT_BINARY_DIR}/font_file.cpp")
+stillframe_target(stillframe_view)
+stillframe_unity(stillframe_view)
+target_include_directories(stillframe_view PRIVATE ..)
+target_compile_definitions(stillframe_view PRIVATE GLFW_INCLUDE_NONE)
+target_link_libraries(stillframe_view PRIVATE stillframe_arguments stillframe_gl_host stillframe::media glfw
+                                              PkgConfig::STILLFRAME_IMGUI PkgConfig::STILLFRAME_PIXBUF)
+target_link_libraries(stillframe PRIVATE stillframe_view)
 # Laying out widgets takes far longer to optimise than it ever runs.
-set_source_files_properties(${sources} TARGET_DIRECTORY stillframe
-                            PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+target_compile_options(stillframe_view PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
