@@ -36,8 +36,17 @@ public:
     std::atomic<std::uint64_t> captures = 0;
 
 private:
+    using Scratch = std::pair<SurfaceRole, SharedStill>;
+
+    /// Null if there is none yet.
+    SharedStill find_scratch(const SurfaceRequest& request);
+    void release_outdated_scratch();
+    /// Keeps only the latest texture of each role. Returns whether there were others.
+    bool release_spare_scratch();
+
     std::mutex scratch_mutex_;
-    std::vector<std::pair<SurfaceRole, SharedStill>> scratch_;
+    /// In the order of their last use.
+    std::vector<Scratch> scratch_;
 };
 
 } // namespace stillframe::render

@@ -90,8 +90,9 @@ SurfaceLease SurfacePool::reuse(SurfaceGroup& group, const SurfaceRequest& reque
     }
     entry->last_taken = takes_;
     entry->warmed |= request.warming;
-    // Its old role has no more use for it.
-    if (group.outdated) {
+    group.promised |= request.warming;
+    // Unless it is only on loan, it must follow the resizes of its new role.
+    if (group.outdated || (group.shape.role != request.role && !group.promised)) {
         entry->warmed = request.warming;
         entry->group = group_to_join(request, revived);
         entry->group->members.splice(entry->group->members.end(), group.members, entry->place);
@@ -105,6 +106,7 @@ std::shared_ptr<SurfaceGroup> SurfacePool::group_to_join(const SurfaceRequest& r
     group->shape = request;
     group->outdated = false;
     group->revived |= revived;
+    group->promised |= request.warming;
     group->last_taken = request.role.use != SurfaceRole::Use::upload ? takes_ : 0;
     return group;
 }
@@ -144,8 +146,10 @@ SurfaceGroup* SurfacePool::find_idle(const SurfaceRequest& request) const {
         if (old.role == request.role) {
             return group.get();
         }
-        // Each role is warmed up in full, but at run time another's surface is better than an allocation.
-        if (!request.warming) {
+        // Each role is warmed up in full, but at run time another's surface is better than an allocation. Only a
+        // transition is sure to give one back soon.
+        const bool spare = group->outdated || !group->promised;
+        if (!request.warming && (spare || request.role.use == SurfaceRole::Use::transition)) {
             borrowed = group.get();
         }
     }
@@ -167,6 +171,12 @@ Status SurfacePool::make_room(std::uint64_t needed) {
         return Error::fixed(ErrorCode::memory_cap, "still_memory_cap is used up by stills that are being held");
     }
     return {};
+}
+
+void SurfacePool::note_use(const SurfaceRequest& request) {
+    const std::lock_guard lock(mutex_);
+    ++takes_;
+    retire_other_sizes(request);
 }
 
 void SurfacePool::sweep() {

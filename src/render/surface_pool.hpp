@@ -63,6 +63,8 @@ struct SurfaceGroup {
     std::uint64_t last_taken = 0;
     /// Its size came back after being retired, so it takes turns with another and is no leftover of a resize.
     bool revived = false;
+    /// A warm-up has promised its surfaces to its role.
+    bool promised = false;
     std::atomic<bool> outdated = false;
 };
 
@@ -99,6 +101,9 @@ public:
     ~SurfacePool() { close(); }
 
     Result<SurfaceLease> take(const SurfaceRequest& request);
+
+    /// Counts as a take, for a surface that is used again under one lease.
+    void note_use(const SurfaceRequest& request);
 
     /// Frees the idle surfaces that a resize has outdated.
     void sweep();
