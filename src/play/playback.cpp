@@ -128,7 +128,7 @@ void Playback::end_wait(double seconds) {
             return;
         }
         // Frames are being shown without the cover, so the game must not swap its scene.
-        if (const Status refusal = link_->refusal(); !refusal) {
+        if (const Status refusal = link_->refusal(request_); !refusal) {
             link_->fail(refusal.error());
             return;
         }

@@ -33,14 +33,17 @@ void RunLink::fail(const Error& cause) {
     }
 }
 
-void RunLink::note_refusal(const Error& cause) {
+void RunLink::note_refusal(std::uint64_t request, const Error& cause) {
     const std::lock_guard lock(mutex_);
-    refusal_ = cause;
+    if (request >= refused_) {
+        refused_ = request;
+        refusal_ = cause;
+    }
 }
 
-Status RunLink::refusal() const {
+Status RunLink::refusal(std::uint64_t request) const {
     const std::lock_guard lock(mutex_);
-    return refusal_;
+    return request == refused_ ? refusal_ : Status();
 }
 
 Status RunLink::health() const {

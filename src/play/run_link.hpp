@@ -62,9 +62,10 @@ public:
     void fail(const Error& cause);
     Status health() const;
 
-    /// A draw was refused for a reason other than an empty window. If no answer comes in time, the run fails with that.
-    void note_refusal(const Error& cause);
-    Status refusal() const;
+    /// The draw of `request` was refused for a reason other than an empty window. If that request is not answered in
+    /// time, the run fails with the cause.
+    void note_refusal(std::uint64_t request, const Error& cause);
+    Status refusal(std::uint64_t request) const;
 
 private:
     const Look look_;
@@ -79,6 +80,7 @@ private:
     mutable std::mutex mutex_;
     Capture capture_;
     Status health_;
+    std::uint64_t refused_ = 0;
     Status refusal_;
 };
 

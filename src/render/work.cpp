@@ -79,7 +79,7 @@ Status Work::draw(const Step& step, ImageRef source, ImageRef target) {
     if (status.error().code() == ErrorCode::device_lost) {
         render::Access::run(step)->fail(status.error());
     } else if (!status && status.error().code() != ErrorCode::empty) {
-        render::Access::run(step)->note_refusal(status.error());
+        render::Access::run(step)->note_refusal(render::Access::request(step), status.error());
     }
     return status;
 }

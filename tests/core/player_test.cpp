@@ -79,6 +79,15 @@ TEST_F(Playing, FailsRatherThanCoversIfItsDrawsAreRefused) {
     EXPECT_THAT(events, ElementsAre("a failed", "a covered", "a done")) << "only a minimised window moves on";
 }
 
+TEST_F(Playing, AnEarlierRefusalDoesNotFailACoverInAMinimisedWindow) {
+    player.play(sf::presets::fade_out(0.1), noted("a"));
+    gpu.show(player.tick(sixtieth), {{99999, 99999}});
+    while (player.playing()) {
+        gpu.show(player.tick(1), {{0, 0}});
+    }
+    EXPECT_THAT(events, ElementsAre("a covered", "a done"));
+}
+
 TEST_F(Playing, AFinishedCoverSurvivesARunThatIsStoppedUnseenOrTurnedRound) {
     player.fade_to_black(0);
     frame();
