@@ -3,8 +3,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "own_effects.hpp"
-#include "render/effect_code.hpp"
 #include "render/image.hpp"
+#include "render/specialize.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -204,7 +204,7 @@ Result<SharedPipeline> DrawPlan::pipeline_for(const Effect& effect, const DrawVa
 
 Result<SharedPipeline> DrawPlan::specialized_pipeline(const Effect& effect, const DrawVariant& general,
                                                       const std::array<Picture, 2>& ends, const Draw& draw) {
-    const std::vector<std::uint32_t> code = render::specialize(effect->spirv, draw);
+    const std::vector<std::uint32_t> code = spirv::specialize(effect->spirv, draw);
     CompiledEffect special = *effect;
     special.spirv = code;
     special.hash ^=

@@ -1,6 +1,6 @@
 #include "render/pipelines.hpp"
 
-#include "render/effect_code.hpp"
+#include "render/pixel_centers.hpp"
 
 namespace stillframe::render {
 
@@ -38,7 +38,7 @@ Result<SharedPipeline> Pipelines::compile_once(const Key& key, const Effect& own
             }
             entry->pipeline = std::move(*pipeline);
             if (owner) {
-                entry->pipeline->samples_pixel_centers = samples_pixel_centers(owner->spirv);
+                entry->pipeline->samples_pixel_centers = spirv::samples_pixel_centers(owner->spirv);
             }
             entry->ready = true;
         }
