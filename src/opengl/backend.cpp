@@ -63,6 +63,7 @@ public:
                          .reads_stencil = !gl_.is_es,
                          .samples_stencil = false,
                          .resolves_any_format = true,
+                         .compiles_spirv = false,
                          .sample_usage = "sampling (of level 0 of a GL_TEXTURE_2D, with no swizzle or base level)",
                          .copy_usage = "copying (of a renderable format)",
                          .draw_usage = "drawing (to a colour-renderable format)"};

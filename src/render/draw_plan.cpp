@@ -4,11 +4,8 @@
 #include "base/text.hpp"
 #include "own_effects.hpp"
 #include "render/image.hpp"
-#include "render/specialize.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <string_view>
 
 namespace stillframe::render {
 namespace {
@@ -150,7 +147,8 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
     draw.uniforms.from = place_end(ends[0], target.rect.size());
     draw.uniforms.to = place_end(ends[1], target.rect.size());
     const bool just_shows = arguments.effect->hash == own_effects::show()->hash;
-    const bool specializes = specializes_ && !just_shows;
+    const bool specializes =
+        specializes_ && !just_shows && backend.capabilities().compiles_spirv && !arguments.effect->spirv.empty();
     for (const Picture& end : ends) {
         const Image& image = end.image;
         if (end.has_image() && (image.color_space == ColorSpace::pq) != (target.color_space == ColorSpace::pq)) {
@@ -169,8 +167,11 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
             draw.uniforms.opaque[i] = texture->image.opaque ? 1 : 0;
         }
     }
-    const auto pipeline = specializes ? specialized_pipeline(arguments.effect, variant, ends, draw)
-                                      : pipeline_for(arguments.effect, variant, ends, target.rect.size());
+    DrawVariant shortcut = variant;
+    shortcut.from_shape = shape_of(ends[0], target.rect.size());
+    shortcut.to_shape = shape_of(ends[1], target.rect.size());
+    const auto pipeline = specializes ? resources_.pipelines.get_specialized(arguments.effect, shortcut, draw)
+                                      : pipeline_for(arguments.effect, variant, shortcut);
     if (!pipeline) {
         return pipeline.error();
     }
@@ -189,28 +190,14 @@ Status DrawPlan::add_draw(const play::Arguments& arguments, const DrawVariant& v
 /// The general pipeline stands in for a shortcut that has not been compiled, as after a resize, so warming up makes
 /// both.
 Result<SharedPipeline> DrawPlan::pipeline_for(const Effect& effect, const DrawVariant& general,
-                                              const std::array<Picture, 2>& ends, Size target) {
+                                              const DrawVariant& shortcut) {
     Pipelines& pipelines = resources_.pipelines;
-    DrawVariant shortcut = general;
-    shortcut.from_shape = shape_of(ends[0], target);
-    shortcut.to_shape = shape_of(ends[1], target);
     if (batch_ == nullptr) {
         const auto made = pipelines.get(effect, general);
         return made && !skips_shortcuts_ ? pipelines.get(effect, shortcut) : made;
     }
     const bool stands_in = !pipelines.has(effect, shortcut) && pipelines.has(effect, general);
     return pipelines.get(effect, stands_in ? general : shortcut);
-}
-
-Result<SharedPipeline> DrawPlan::specialized_pipeline(const Effect& effect, const DrawVariant& general,
-                                                      const std::array<Picture, 2>& ends, const Draw& draw) {
-    const std::vector<std::uint32_t> code = spirv::specialize(effect->spirv, draw);
-    CompiledEffect special = *effect;
-    special.spirv = code;
-    special.hash ^=
-        std::hash<std::string_view>()({reinterpret_cast<const char*>(code.data()), special.spirv.size_bytes()});
-    // The pipelines need the code only during the call, and follow the lifetime of `effect`.
-    return pipeline_for(Effect(effect, &special), general, ends, draw.target.rect.size());
 }
 
 Status DrawPlan::record() {

@@ -60,10 +60,7 @@ private:
 
     Status add_draw(const play::Arguments& arguments, const DrawVariant& variant, float progress,
                     const std::array<Picture, 2>& ends, const Image& target);
-    Result<SharedPipeline> pipeline_for(const Effect& effect, const DrawVariant& general,
-                                        const std::array<Picture, 2>& ends, Size target);
-    Result<SharedPipeline> specialized_pipeline(const Effect& effect, const DrawVariant& general,
-                                                const std::array<Picture, 2>& ends, const Draw& draw);
+    Result<SharedPipeline> pipeline_for(const Effect& effect, const DrawVariant& general, const DrawVariant& shortcut);
     void add(const auto& operation) { operations_[operation_count_++] = operation; }
     void hold(const SharedStill& still) { held_[held_count_++] = still; }
 

@@ -202,6 +202,8 @@ struct Capabilities {
     bool samples_stencil = true;
     /// Whether Recording::snapshot also takes multisampled depth and ids.
     bool resolves_any_format = false;
+    /// Whether pipelines are made of CompiledEffect::spirv, so that specializing that changes them.
+    bool compiles_spirv = true;
     /// The API's own names for the usages, for messages.
     const char* sample_usage = "";
     const char* copy_usage = "";

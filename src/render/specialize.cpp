@@ -113,9 +113,6 @@ private:
 } // namespace
 
 std::vector<Word> specialize(Words spirv, const Draw& draw) {
-    if (spirv.empty()) {
-        return {};
-    }
     const Module module(spirv);
     Constants constants(module, draw);
     std::vector<Word> code(spirv.begin(), spirv.begin() + header_words);
@@ -136,6 +133,19 @@ std::vector<Word> specialize(Words spirv, const Draw& draw) {
     code.insert(code.end(), constants.declarations().begin(), constants.declarations().end());
     code.insert(code.end(), functions.begin(), functions.end());
     return code;
+}
+
+std::uint64_t hash_of_constants(const Draw& draw) {
+    DrawUniforms constants = draw.uniforms;
+    constants.frame[0] = 0;
+    const std::span<const std::byte> uniforms = std::as_bytes(std::span(&constants, 1));
+    std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a.
+    for (const std::span<const std::byte> block : {uniforms, draw.parameters}) {
+        for (const std::byte byte : block) {
+            hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001b3;
+        }
+    }
+    return hash;
 }
 
 } // namespace stillframe::render::spirv

@@ -9,4 +9,7 @@ namespace stillframe::render::spirv {
 /// the blocks must still be bound.
 std::vector<Word> specialize(Words spirv, const Draw& draw);
 
+/// Of all that `specialize` takes from `draw`.
+std::uint64_t hash_of_constants(const Draw& draw);
+
 } // namespace stillframe::render::spirv

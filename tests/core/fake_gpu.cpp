@@ -212,7 +212,8 @@ struct Backend final : Counted<render::Backend> {
                                    .max_pack_bytes = 1U << 20,
                                    .unified_memory = device.unified_memory,
                                    .transfer_queue = device.transfer_queue,
-                                   .queues_locked = device.queues_locked};
+                                   .queues_locked = device.queues_locked,
+                                   .compiles_spirv = device.compiles_spirv};
 };
 
 } // namespace

@@ -32,6 +32,7 @@ struct FakeDevice {
     bool unified_memory = false;
     bool transfer_queue = false;
     bool queues_locked = false;
+    bool compiles_spirv = true;
     std::atomic<bool> stalled = false;
     std::atomic<bool> lost = false;
     /// Runs on the thread that compiles an effect other than the library's own, and gives its result.

@@ -29,6 +29,14 @@ protected:
             {.layout = {like.size, sf::Format::rgba8, std::size_t{4} * like.size.width}, .bytes = bytes});
     }
 
+    void SetUp() override {
+        device.compile_effect = [this] {
+            ++compiled;
+            return sf::Status();
+        };
+    }
+
+    int compiled = 0;
     FakeDevice device;
     FakeGpu gpu{device};
 };
@@ -73,6 +81,39 @@ TEST_F(Pools, DraggingAWindowToAndFroDoesNotUseUpTheCap) {
     gpu = FakeGpu(device, {.still_memory_cap = 2 * bytes_of({{104, 100}})});
     for (const std::uint32_t width : {100, 101, 102, 103, 104, 103, 102, 101, 100}) {
         EXPECT_TRUE(draw_through_scratch({{width, 100}})) << width;
+    }
+}
+
+TEST_F(Pools, APipelineStaysWhileAnyEffectWithItsCodeLives) {
+    const auto load = [](std::uint64_t hash) {
+        return std::make_shared<sf::CompiledEffect>(sf::CompiledEffect{.name = "mine", .hash = hash});
+    };
+    const sf::Effect kept = load(1);
+    ASSERT_TRUE(draw({.effect = kept, .progress = 0.5F}));
+    ASSERT_TRUE(draw({.effect = load(1), .progress = 0.5F}));
+    ASSERT_TRUE(draw({.effect = load(2), .progress = 0.5F}));
+    ASSERT_TRUE(draw({.effect = kept, .progress = 0.5F}));
+    EXPECT_EQ(compiled, 2);
+}
+
+TEST_F(Pools, AnEffectIsSpecializedOnceForEachSettingAndSizeAndOnlyWhereThatHelps) {
+    for (const bool compiles_spirv : {true, false}) {
+        device.compiles_spirv = compiles_spirv;
+        gpu = FakeGpu(device);
+        compiled = 0;
+        const auto wipe = [&](float progress, double angle, const FakeImage& target) {
+            const sf::Setting setting{"angle", angle};
+            return draw({.effect = sf::effects::linear_wipe(),
+                         .progress = progress,
+                         .settings = {&setting, 1},
+                         .specialize = true},
+                        target);
+        };
+        ASSERT_TRUE(wipe(0.25F, 10, {}) && wipe(0.25F, 20, {}) && wipe(0.25F, 10, {{20, 16}}));
+        const std::uint64_t before = heap_allocations();
+        ASSERT_TRUE(wipe(0.75F, 10, {}));
+        EXPECT_EQ(heap_allocations(), before);
+        EXPECT_EQ(compiled, compiles_spirv ? 3 : 1);
     }
 }
 
