@@ -42,10 +42,6 @@ Status validate_names(const Gl& gl, const Image& image, const char* argument) {
     return {};
 }
 
-Size level_size(const Image& image) {
-    return {std::max(image.size.width >> image.mip_level, 1U), std::max(image.size.height >> image.mip_level, 1U)};
-}
-
 class Backend final : public render::Backend {
 public:
     Backend(Gl gl, bool baseline_only) : gl_(std::move(gl)) {
@@ -127,7 +123,7 @@ Result<Attachment> Backend::inspect(const Image& image, const char* argument, bo
     if (!found || std::max(image.size.width, image.size.height) > capabilities_.max_side) {
         return found; // The renderer refuses such a size.
     }
-    const Size size = level_size(image);
+    const Size size = render::mip_size(image.size, image.mip_level);
     if (found->size != Size{} && (size.width > found->size.width || size.height > found->size.height)) {
         return make_error(ErrorCode::out_of_range, argument, " is described as ", size, ", but OpenGL says that it is ",
                           found->size);
@@ -168,7 +164,7 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
                                               .samples_plainly = is_flat_texture(image) && image.mip_level == 0};
     const bool color = base::is_color(found.format);
     const bool attachable = !color || support(found.format).draw;
-    const Size size = level_size(image);
+    const Size size = render::mip_size(image.size, image.mip_level);
     return render::Image{.host = description,
                          .identity = found.identity,
                          .size = size,

@@ -90,7 +90,6 @@ public:
     /// Fails if it had to leave memory to a reader that never let go.
     Status close(std::chrono::milliseconds patience);
 
-    std::uint64_t cap() const { return cap_; }
     Figures figures() const;
 
 private:

@@ -11,7 +11,7 @@
 namespace stillframe::render {
 
 /// Everything behind a Gpu. Works keep it alive, but once the Gpu has closed it they are refused.
-class Context : public std::enable_shared_from_this<Context> {
+class Context {
 public:
     Context(std::unique_ptr<Backend> backend, GpuOptions options);
 

@@ -151,9 +151,9 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
     }
     ReadPlan plan{.layout = delivery->layout, .aspect = delivery->aspect, .flip = request.flip};
     const bool scaled = delivery->size != source.rect.size();
-    const bool rows_in_order = request.flip == (source.origin == Origin::bottom_left);
+    plan.rows_in_order = request.flip == (source.origin == Origin::bottom_left);
     if (source.usage.copy && backend.support(source.format).copy_rows && source.samples == 1 && !scaled &&
-        (rows_in_order || device.reverses_rows) && changes_nothing(source, request, plan)) {
+        (plan.rows_in_order || device.reverses_rows) && changes_nothing(source, request, plan)) {
         return plan;
     }
     plan.needs_scratch = !source.usage.sample || (plan.aspect == Aspect::stencil && !device.samples_stencil);
@@ -166,7 +166,7 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
     return plan;
 }
 
-PackBands::PackBands(const PackPlane& plane, const Image& source, bool flip, std::uint64_t offset,
+PackBands::PackBands(const PackPlane& plane, const Image& source, const ReadPlan& plan, std::uint64_t offset,
                      std::uint64_t max_bytes)
     : uniforms_(plane.uniforms), start_(offset + plane.range.offset),
       words_((plane.range.bytes + word_bytes - 1) / word_bytes),
@@ -177,9 +177,9 @@ PackBands::PackBands(const PackPlane& plane, const Image& source, bool flip, std
       band_height_(std::max<std::uint64_t>((max_bytes - buffer_alignment) / (grid_width_ * word_bytes), 1)) {
     const Rect& rect = source.rect;
     const auto height = static_cast<std::int32_t>(rect.height);
-    const bool upward = flip != (source.origin == Origin::bottom_left);
+    const bool upward = !plan.rows_in_order;
     uniforms_.source = {rect.x, upward ? rect.y + height - 1 : rect.y, static_cast<std::int32_t>(rect.width), height};
-    uniforms_.rows = {upward ? -1 : 1, static_cast<std::int32_t>(words_), flip ? 1 : 0};
+    uniforms_.rows = {upward ? -1 : 1, static_cast<std::int32_t>(words_), plan.flip ? 1 : 0};
 }
 
 PackPass PackBands::next() {

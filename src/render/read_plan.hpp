@@ -23,6 +23,8 @@ struct ReadPlan {
     std::uint32_t plane_count = 0;
     std::array<PackPlane, 2> planes{};
     bool flip = false;
+    /// Whether the source stores its rows in the order of the result.
+    bool rows_in_order = true;
     /// The source cannot be sampled, so the planes are packed from a copy of it.
     bool needs_scratch = false;
 };
@@ -34,7 +36,8 @@ Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, cons
 class PackBands {
 public:
     /// `source` is the image that will be sampled; `offset` is where the result starts in its buffer.
-    PackBands(const PackPlane& plane, const Image& source, bool flip, std::uint64_t offset, std::uint64_t max_bytes);
+    PackBands(const PackPlane& plane, const Image& source, const ReadPlan& plan, std::uint64_t offset,
+              std::uint64_t max_bytes);
 
     bool done() const { return next_row_ == grid_height_; }
     /// All but its pipeline.

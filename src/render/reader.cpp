@@ -187,7 +187,7 @@ Status Reader::record(Batch& batch, const Admission& admission) {
     }
     if (plan.plane_count == 0) {
         Image rows = admission.source;
-        rows.origin = plan.flip == (rows.origin == Origin::bottom_left) ? Origin::top_left : Origin::bottom_left;
+        rows.origin = plan.rows_in_order ? Origin::top_left : Origin::bottom_left;
         return batch.record().copy_rows(rows, plan.aspect, block.buffer(), block.offset(), plan.layout.pitch);
     }
     Status status;
@@ -199,7 +199,7 @@ Status Reader::record(Batch& batch, const Admission& admission) {
     std::array<PackPass, 8> passes;
     std::size_t count = 0;
     for (std::size_t i = 0; i < plan.plane_count; ++i) {
-        PackBands bands(plan.planes[i], sampled, plan.flip, block.offset(),
+        PackBands bands(plan.planes[i], sampled, plan, block.offset(),
                         resources_.backend->capabilities().max_pack_bytes);
         while (status && !bands.done()) {
             passes[count] = bands.next();

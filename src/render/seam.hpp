@@ -7,6 +7,7 @@
 #include <stillframe/result.hpp>
 #include <stillframe/work.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -227,6 +228,12 @@ public:
     virtual Result<std::unique_ptr<Recording>> make_recording() = 0;
     virtual Result<std::unique_ptr<Download>> make_download() = 0;
 };
+
+/// For back ends. An empty image is empty at every level.
+inline Size mip_size(Size size, std::uint32_t level) {
+    const auto side = [&](std::uint32_t pixels) { return pixels != 0 ? std::max(pixels >> level, 1U) : 0; };
+    return {side(size.width), side(size.height)};
+}
 
 /// For back ends. Gives `object` as its seam type, if `created` went well.
 template <class Seam, class Object>
