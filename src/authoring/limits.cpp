@@ -5,6 +5,7 @@
 
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace stillframe::authoring {
 namespace {
@@ -17,6 +18,9 @@ constexpr std::size_t max_statement_depth = 256;
 constexpr std::size_t max_type_depth = 16;
 /// It may visit or copy every part of an array or a struct wherever one is named, as in `a == b` or `S(a, a)`.
 constexpr std::uint64_t max_named_parts = 262144;
+/// For each use of a constant it searches all the different ones so far, and those of vectors are made of numbers.
+constexpr std::size_t max_distinct_numbers = 4096;
+constexpr std::size_t max_numbers = 16384;
 
 /// Words that start so would hide the size of a type.
 constexpr auto unsupported = std::to_array<std::string_view>(
@@ -92,6 +96,23 @@ private:
     std::size_t depth_ = 0;
     std::vector<std::size_t> blocks_;
     int parentheses_ = 0;
+};
+
+/// Tells numbers apart by their spelling and a minus before them.
+class Numbers {
+public:
+    /// False past a limit.
+    bool add(const Token& token, const Token& before) {
+        if (token.kind == Token::Kind::number) {
+            ++count_;
+            distinct_.emplace(before.text == "-", token.text);
+        }
+        return count_ <= max_numbers && distinct_.size() <= max_distinct_numbers;
+    }
+
+private:
+    std::size_t count_ = 0;
+    std::set<std::pair<bool, std::string_view>> distinct_;
 };
 
 using Code = std::span<const Token* const>;
@@ -320,6 +341,7 @@ private:
 Result<std::vector<ArrayBound>> check_limits(std::span<const Token> tokens, std::string_view file) {
     StatementLength length;
     StatementDepth nesting;
+    Numbers numbers;
     std::vector<const Token*> code;
     std::size_t functions = 0;
     int depth = 0;
@@ -335,6 +357,11 @@ Result<std::vector<ArrayBound>> check_limits(std::span<const Token> tokens, std:
         if (nesting.add(token, before) > max_statement_depth) {
             return error_at(file, token.line,
                             "blocks, branches and loops may nest at most " + shortest(max_statement_depth) + " deep");
+        }
+        if (!numbers.add(token, before)) {
+            return error_at(file, token.line,
+                            "an effect may have at most " + shortest(max_numbers) + " numbers, and " +
+                                shortest(max_distinct_numbers) + " different ones; put a large table in a texture");
         }
         if (std::ranges::any_of(unsupported, [&](std::string_view start) { return token.text.starts_with(start); })) {
             return error_at(file, token.line, "an effect cannot use " + quote(token.text));

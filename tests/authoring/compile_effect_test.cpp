@@ -439,6 +439,16 @@ TEST(Limits, AreStatedAndKept) {
     }
 }
 
+TEST(Limits, HoldForNumbers) {
+    const auto table = [](std::size_t distinct, std::size_t zeros, const std::string& last) {
+        return "const int a[] = {" + repeat(distinct, [](const std::string& n) { return n + ","; }) +
+               repeat(zeros, [](auto&) { return "0,"; }) + last + "}; vec4 transition(vec2 u) { return u.xyxy; }";
+    };
+    EXPECT_NO_THROW(compile(table(4096, 12287, "1")));
+    EXPECT_THAT(refusal(table(4096, 12288, "1")), HasSubstr("16384 numbers"));
+    EXPECT_THAT(refusal(table(4096, 0, "-1")), HasSubstr("4096 different"));
+}
+
 TEST(Limits, HoldForWhatMacrosExpandTo) {
     const auto doubling = [](std::size_t levels, const std::string& leaf) {
         return "#define M0 " + leaf + "\n" + repeat(levels, [](const std::string& n) {
