@@ -99,7 +99,7 @@ private:
 };
 
 /// Tells numbers apart by their spelling and a minus before them.
-class Numbers {
+class NumberCount {
 public:
     /// False past a limit.
     bool add(const Token& token, const Token& before) {
@@ -341,7 +341,7 @@ private:
 Result<std::vector<ArrayBound>> check_limits(std::span<const Token> tokens, std::string_view file) {
     StatementLength length;
     StatementDepth nesting;
-    Numbers numbers;
+    NumberCount numbers;
     std::vector<const Token*> code;
     std::size_t functions = 0;
     int depth = 0;
