@@ -35,7 +35,8 @@ layout(location = 0) out vec4 _output;
 float progress = _draw.frame.x;
 float ratio = _draw.frame.y;
 // Not part of the format: built-in effects use it to anti-alias.
-vec2 _pixel = _draw.frame.zw;
+// A swizzle would load progress too, and so keep a specialized draw from making this a constant.
+vec2 _pixel = vec2(_draw.frame.z, _draw.frame.w);
 
 // In pixels, from the bottom left of what is drawn. It is exact, so that a pixel on the very border between two cells
 // falls the same way however the target's rows run.
