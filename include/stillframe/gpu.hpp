@@ -106,7 +106,7 @@ public:
     /// last. Fails once the device is lost.
     Status poll();
 
-    /// Blocks until all submitted work is finished and its callbacks have fired, ignoring the frame budget.
+    /// Blocks until the work submitted so far is finished and its callbacks have fired, ignoring the frame budget.
     /// If the host gave no queue lock, no other thread may use the queues meanwhile.
     Status drain(std::chrono::milliseconds timeout = std::chrono::seconds(30));
 

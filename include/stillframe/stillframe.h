@@ -648,7 +648,7 @@ STILLFRAME_API stillframe_code stillframe_gpu_layout_of(const stillframe_gpu* gp
                                                         stillframe_pixel_view* layout, stillframe_error* error);
 /// Advances reads and fires their callbacks. Needed only while no frames are submitted.
 STILLFRAME_API stillframe_code stillframe_gpu_poll(stillframe_gpu* gpu, stillframe_error* error);
-/// Blocks until all submitted work is finished and its callbacks have fired. The default timeout is 30 s.
+/// Blocks until the work submitted so far is finished and its callbacks have fired. The default timeout is 30 s.
 STILLFRAME_API stillframe_code stillframe_gpu_drain(stillframe_gpu* gpu, uint32_t timeout_ms, stillframe_error* error);
 /// Frees the pooled memory that is not in use.
 STILLFRAME_API void stillframe_gpu_trim(stillframe_gpu* gpu);

@@ -39,7 +39,7 @@ struct Blend {
     Fit fit = Fit::cover;
     Color bars{};
     /// For offline rendering, where only progress changes between draws: compiles the settings, the sizes and the fit
-    /// into the pipeline. Each combination keeps a pipeline for as long as its effect lives, and each draw allocates.
+    /// into the pipeline. Each combination keeps a pipeline for as long as its effect lives.
     bool specialize = false;
 };
 

@@ -48,6 +48,12 @@ bool has_stencil(Format format) {
     return format == Format::d24s8 || format == Format::d32fs8 || format == Format::s8;
 }
 
+bool holds_rows(std::size_t bytes, const PixelLayout& layout) {
+    const std::size_t row_bytes = std::size_t{layout.size.width} * bytes_per_pixel(layout.format);
+    const std::size_t gaps = layout.size.height - 1;
+    return layout.pitch >= row_bytes && bytes >= row_bytes && (gaps == 0 || layout.pitch <= (bytes - row_bytes) / gaps);
+}
+
 ColorSpace resolve(ColorSpace space, Format format) {
     if (space != ColorSpace::automatic) {
         return space;

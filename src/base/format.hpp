@@ -1,7 +1,7 @@
 // Facts about pixel formats.
 #pragma once
 
-#include <stillframe/picture.hpp>
+#include <stillframe/pixels.hpp>
 
 #include <cstdint>
 
@@ -25,6 +25,10 @@ Format without_srgb(Format format);
 /// Whether it holds something that can be filtered and drawn: not ids, depth or stencil.
 bool is_color(Format format);
 bool has_stencil(Format format);
+
+/// Whether `bytes` hold the first plane of a picture that is not empty. Its last row needs no padding, so that a
+/// rectangle of a larger picture can be viewed in place.
+bool holds_rows(std::size_t bytes, const PixelLayout& layout);
 
 /// Resolves ColorSpace::automatic.
 ColorSpace resolve(ColorSpace space, Format format);

@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "media/codecs.hpp"
 #include "media/errors.hpp"
 
@@ -20,12 +21,9 @@ Status check_pixels(const PixelView& pixels) {
         return base::make_error(ErrorCode::invalid_argument, "the pitch is ", layout.pitch, " bytes, and a row needs ",
                                 row_bytes);
     }
-    // The last row needs no padding, so that a rectangle of a larger picture can be viewed in place.
     const bool planar = layout.plane_count() > 1;
-    const std::size_t gaps = layout.size.height - 1;
     const std::size_t available = pixels.bytes.size();
-    if (available < row_bytes || (gaps > 0 && layout.pitch > (available - row_bytes) / gaps) ||
-        (planar && available < layout.byte_size())) {
+    if (!base::holds_rows(available, layout) || (planar && available < layout.byte_size())) {
         return base::make_error(ErrorCode::out_of_range, available, " bytes are too few for ", layout.size, " ",
                                 layout.format, " pixels with a pitch of ", layout.pitch);
     }

@@ -46,9 +46,7 @@ Status validate_upload(const PixelView& pixels, const Capabilities& device) {
     if (!base::is_color(layout.format)) {
         return make_error(ErrorCode::unsupported, "pixels.layout.format is ", layout.format, ", which cannot be drawn");
     }
-    const std::size_t row_bytes = std::size_t{layout.size.width} * bytes_per_pixel(layout.format);
-    if (layout.pitch < row_bytes || pixels.bytes.size() < row_bytes ||
-        (pixels.bytes.size() - row_bytes) / layout.pitch < layout.size.height - 1) {
+    if (!base::holds_rows(pixels.bytes.size(), layout)) {
         return make_error(ErrorCode::out_of_range, "pixels.bytes, ", pixels.bytes.size(), " with a pitch of ",
                           layout.pitch, ", cannot hold ", layout.size, " pixels of ", layout.format);
     }

@@ -103,10 +103,7 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
     if (const Status valid = validate_description(image, argument, needs_handle); !valid) {
         return valid.error();
     }
-    Size size{image.extent.width, image.extent.height};
-    if (size.width != 0 && size.height != 0) {
-        size = {std::max(size.width >> image.mip_level, 1U), std::max(size.height >> image.mip_level, 1U)};
-    }
+    const Size size = render::mip_size({image.extent.width, image.extent.height}, image.mip_level);
     return render::Image{.host = description,
                          .identity = std::bit_cast<std::uint64_t>(image.handle),
                          .size = size,
