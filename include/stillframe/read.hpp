@@ -94,8 +94,11 @@ struct ReadRequest {
     /// Pads rows to a multiple of this power of two, at most 4096.
     std::uint32_t row_alignment = 1;
     /// A worker thread copies the result here, and ReadResult::pixels refers to it. Keep it until the read has ended
-    /// and those pixels are let go. Not for the request of a Saver or a Recorder, which let go at a time of their own.
+    /// and those pixels are let go.
     std::span<std::byte> destination{};
+    /// Says that `on_done` lets go of the pixels at a time that the caller cannot know, so `destination` is refused.
+    /// A Saver and a Recorder set it.
+    bool keeps_pixels = false;
     Overflow overflow = Overflow::refuse;
     /// Callbacks of reads that share a nonzero stream fire in the order in which the reads were submitted.
     std::uint64_t stream = 0;

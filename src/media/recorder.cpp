@@ -352,6 +352,7 @@ Recorder::~Recorder() {
 ReadRequest Recorder::frame() {
     ReadRequest read = request();
     if (recording_ && recording_->offer()) {
+        read.keeps_pixels = true;
         read.on_done = media::Ticket(*recording_);
     }
     return read;

@@ -198,6 +198,7 @@ ReadRequest Saver::to(PathRef path, SaveOptions options) {
     // The worker reports an unknown extension, as it does every other failure.
     ReadRequest request = picture_request(media::picture_type(path.text()).value_or(FileType::png), options);
     if (media::SaveQueue::Job* job = queue_->open(path.text(), options)) {
+        request.keeps_pixels = true;
         request.on_done = media::Ticket(*queue_, job);
     }
     return request;

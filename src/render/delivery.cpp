@@ -115,6 +115,11 @@ Status validate_options(const ReadRequest& request) {
         return Error::fixed(ErrorCode::invalid_argument,
                             "output raw keeps the source's bits, so alpha and color_space cannot be set");
     }
+    if (request.keeps_pixels && request.destination.data() != nullptr) {
+        return Error::fixed(
+            ErrorCode::invalid_argument,
+            "request has a destination, but a Saver or a Recorder uses the pixels after the read has ended");
+    }
     const Projection& camera = request.projection;
     const bool usable = camera.near_plane < camera.far_plane && std::isfinite(camera.near_plane) &&
                         (camera.orthographic ? std::isfinite(camera.far_plane) : camera.near_plane > 0);

@@ -48,6 +48,24 @@ TEST_F(Files, APngHasTheSameColourFromEitherChannelOrder) {
     }
 }
 
+TEST_F(Files, ASaverOrARecorderTakesNoDestination) {
+    const Image image = image_of(solid({4, 4}, {}));
+    sf::Recorder recorder = host::require(sf::Recorder::start("%d.png"));
+    std::vector<std::byte> buffer(64);
+    const auto read_into_buffer = [&](sf::ReadRequest request) {
+        request.destination = buffer;
+        frame([&](sf::Work& work) {
+            EXPECT_TRUE(
+                refused(work.read(image, std::move(request)), sf::ErrorCode::invalid_argument, "has a destination"));
+        });
+    };
+    read_into_buffer(saver.to("shot.png"));
+    read_into_buffer(recorder.frame());
+    require(gpu.drain());
+    EXPECT_FALSE(saver.wait());
+    EXPECT_EQ(recorder.counters().dropped, 1);
+}
+
 TEST_F(Files, APngOfLinearFloatsIsEncodedAndClamped) {
     const Scene scene{Format::rgba16f,
                       {picture_of(Format::rgba16f, {2, 1}, {{0.5, 0.001, 4, 1}, {-1, std::nan(""), 0.5, 1}})}};
