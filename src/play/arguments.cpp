@@ -6,6 +6,9 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
+#include <iterator>
+#include <vector>
 
 namespace stillframe::play {
 namespace {
@@ -46,12 +49,11 @@ Status validate_value(const Parameter& parameter, const Value& value) {
 }
 
 Error unknown_parameter(const CompiledEffect& effect, std::string_view name) {
-    std::string known;
-    const auto list = [&](std::string_view item) { known.append(known.empty() ? "" : ", ").append(item); };
-    std::ranges::for_each(effect.parameters, list, &Parameter::name);
-    std::ranges::for_each(effect.textures, list);
+    std::vector<std::string_view> known;
+    std::ranges::transform(effect.parameters, std::back_inserter(known), &Parameter::name);
+    known.insert(known.end(), effect.textures.begin(), effect.textures.end());
     return base::make_error(ErrorCode::invalid_argument, "settings: effect '", effect.name, "' has no parameter '",
-                            name, "'; it has ", known.empty() ? "none" : known);
+                            name, "'; it has ", known.empty() ? "none" : base::join(known, ", ", std::identity()));
 }
 
 Status apply_setting(Arguments& arguments, const Setting& setting) {

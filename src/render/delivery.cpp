@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
+#include <vector>
 
 namespace stillframe::render {
 namespace {
@@ -76,14 +78,14 @@ Format result_format(Format source, Output output) {
 }
 
 Error refuse_pairing(Format source, Output output) {
-    std::string offered;
+    std::vector<const char*> offered;
     for (auto other = 1U; other <= static_cast<unsigned>(Output::i420); ++other) {
         if (result_format(source, static_cast<Output>(other)) != Format::unknown) {
-            offered.append(offered.empty() ? "" : ", ").append(name(static_cast<Output>(other)));
+            offered.push_back(name(static_cast<Output>(other)));
         }
     }
     return make_error(ErrorCode::unsupported, "output ", output, " cannot be made from a ", source,
-                      " source, which offers ", offered);
+                      " source, which offers ", base::join(offered, ", ", std::identity()));
 }
 
 Result<ColorSpace> result_space(const Image& source, const ReadRequest& request, Format format) {

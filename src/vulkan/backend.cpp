@@ -17,10 +17,7 @@ using base::make_error;
 constexpr std::uint64_t largest_pack = 64ULL << 20;
 
 Error unsupported_format(VkFormat format, const char* argument) {
-    std::string known;
-    for (const auto& pair : image_formats()) {
-        known.append(known.empty() ? "" : ", ").append(name(pair.first));
-    }
+    const std::string known = base::join(image_formats(), ", ", [](const auto& pair) { return name(pair.first); });
     return make_error(ErrorCode::unsupported, argument, ".format, VkFormat ", static_cast<int>(format),
                       ", is not supported; the supported formats are ", known);
 }
