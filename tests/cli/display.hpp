@@ -34,11 +34,11 @@ protected:
     }
 
     /// The top left of the screen.
-    Picture on_screen(stillframe::Size size = {320, 200}) const {
+    Picture on_screen(stillframe::Size area = {320, 200}) const {
         const std::string bytes = tool({"ffmpeg", "-f", "x11grab", "-draw_mouse", "0", "-video_size",
-                                        fmt::format("{}x{}", size.width, size.height), "-i", display, "-frames:v", "1",
+                                        fmt::format("{}x{}", area.width, area.height), "-i", display, "-frames:v", "1",
                                         "-f", "rawvideo", "-pix_fmt", "rgba", "-"});
-        return split_frames(bytes, size).at(0);
+        return split_frames(bytes, area).at(0);
     }
 
     Process server{{"Xvfb", "-displayfd", "1", "-screen", "0", "1024x600x24", "-nolisten", "tcp", "-noreset"}};

@@ -46,7 +46,12 @@ protected:
 TEST_F(Pairings, AllMatchTheReferenceAtOddSizes) {
     for (const Format format : source_formats()) {
         for (const sf::Size size : odd_sizes) {
-            const Scene scene = noise_scene(format, size, size.width + size.height);
+            // Mesa compiles again for each side that is a power of two, so most formats get those as part of an image.
+            const bool whole = format == Format::rgba8 || std::min(size.width, size.height) > 2;
+            Scene scene = noise_scene(format, whole ? size : sf::Size{5, 7}, size.width + size.height);
+            if (!whole) {
+                scene.rect = {1, 2, size.width, size.height};
+            }
             const Image image = source_of(scene);
             for (const Output output : outputs_of(format)) {
                 EXPECT_TRUE(reads_right(image, scene, {.output = output, .projection = camera}));

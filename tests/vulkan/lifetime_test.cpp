@@ -123,7 +123,11 @@ TEST_P(Lifetime, AReadThatIsStillBeingRecordedIsCancelledWhenTheGpuIsDestroyed) 
     EXPECT_TRUE(refused(never_submitted.work.read(image), sf::ErrorCode::closed, "destroyed"));
 }
 
-TEST_P(Lifetime, EveryDriverCallMayFailWithoutALeakAHangOrAWrongPicture) {
+/// Without the machine's own setup, which repeats one of these.
+class FailingDriver : public SetupTest {};
+ON_SETUPS(FailingDriver, setups::graphics_queue, setups::transfer_queue, setups::direct);
+
+TEST_P(FailingDriver, EveryCallMayFailWithoutALeakAHangOrAWrongPicture) {
     const Picture picture = opaque(pattern({160, 120}));
     const host::Image image = image_of(red_and_blue_swapped(picture), {.format = VK_FORMAT_B8G8R8A8_UNORM});
     std::uint64_t nth = 0;

@@ -20,7 +20,7 @@ using stillframe::Keyframe;
 using stillframe::Keyframes;
 
 /// Dragged points land on a grid this fine, which keeps their text short.
-constexpr double steps = 100;
+constexpr double snaps_per_unit = 100;
 
 /// Maps the curve to the screen, with room for overshoot.
 struct Plot {
@@ -38,7 +38,7 @@ struct Plot {
     Keyframe to_curve(ImVec2 position) const {
         const ImVec2 offset = position - corner;
         // Adding 0 turns -0 into 0.
-        const auto snap = [](double number) { return std::round(number * steps) / steps + 0.0; };
+        const auto snap = [](double number) { return std::round(number * snaps_per_unit) / snaps_per_unit + 0.0; };
         return {snap(std::clamp(double{offset.x / size.x}, 0.0, 1.0)),
                 snap(std::clamp(highest - offset.y / size.y * (highest - lowest), lowest, highest))};
     }
@@ -78,7 +78,7 @@ Easing converted(const Easing& easing, int kind) {
     }
     std::vector<Keyframe> keys;
     for (const double time : {0.25, 0.5, 0.75}) {
-        keys.push_back({time, std::round(stillframe::ease(easing, time) * steps) / steps});
+        keys.push_back({time, std::round(stillframe::ease(easing, time) * snaps_per_unit) / snaps_per_unit});
     }
     return through(keys);
 }
