@@ -260,11 +260,12 @@ TEST_F(Clips, InRealTimeStayUnderTheCapAndCountWhatASlowSinkDrops) {
 TEST_F(Clips, OfflineStayUnderTheCapAndLoseNothingToASlowSink) {
     const Image image = image_of(pattern(size));
     sf::Recorder recorder = start_behind_valve({.mode = sf::RecordMode::offline, .queue_frames = 1024}, 30);
-    // The valve opens only while the host stands still.
+    // The valve opens only while the host stands still for want of memory, and not whenever the machine is busy.
     std::jthread sink([&](const std::stop_token& stop) {
         std::ofstream valve("valve");
         for (std::uint64_t offered = 0; !stop.stop_requested(); std::this_thread::sleep_for(20ms)) {
-            if (const std::uint64_t now = recorder.counters().offered; std::exchange(offered, now) == now) {
+            const std::uint64_t now = recorder.counters().offered;
+            if (std::exchange(offered, now) == now && gpu.counters().peak_read_memory > cap / 2) {
                 valve << '\n' << std::flush;
             }
         }
