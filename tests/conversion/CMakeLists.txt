@@ -16,8 +16,7 @@ stillframe_test_on(conversion_tests opengl33 EXCEPT Vulkan*)
 # Tiling and files are the same on ES.
 stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.* Pairings.PackResultsBeyond*)
 # These make hundreds of pipelines for tiny pictures, and Mesa compiles narrow vectors sooner.
-set_property(TEST conversion_tests conversion_tests.opengl33 conversion_tests.es
-             APPEND PROPERTY ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=128)
+set_property(TEST conversion_tests.opengl33 conversion_tests.es APPEND PROPERTY ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=128)
 
 # These two pass over every pixel.
 set_source_files_properties(reference.cpp texels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
