@@ -261,7 +261,7 @@ TEST_P(Soaking, KeepsMemoryFlatPixelsRightAndOutcomesWhole) {
     for (const std::size_t bytes : heap) {
         std::cout << ' ' << bytes / 1024;
     }
-    std::cout << '\n';
+    std::cout << '\n' << std::flush; // A full run takes many minutes.
 
     // A driver keeps megabytes for each shader, from its first use until some time after its last.
     constexpr std::size_t own_noise = 512 << 10;
