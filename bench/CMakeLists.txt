@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Vulkan REQUIRED)
@@ -11,7 +10,7 @@ stillframe_program(stillframe-bench chart.cpp clients.cpp drawing.cpp files.cpp 
                    vulkan.cpp vulkan_passes.cpp)
 stillframe_unity(stillframe-bench)
 target_link_libraries(stillframe-bench PRIVATE stillframe_host stillframe_gl_host stillframe::authoring stillframe::c
-                                               stillframe::media CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+                                               stillframe::media CLI11::CLI11 nlohmann_json::nlohmann_json
                                                PkgConfig::STILLFRAME_SFML PkgConfig::STILLFRAME_STB ${CMAKE_DL_LIBS})
 stillframe_embed_shader(stillframe-bench shaders/load.comp load_comp)
 stillframe_embed_shader(stillframe-bench shaders/mix.vert mix_vert)

@@ -1,9 +1,8 @@
 #include "chart.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <fstream>
 
 namespace bench {
@@ -26,11 +25,11 @@ std::string text(double x, double y, std::string_view words, std::string_view at
     for (const char letter : words) {
         escaped += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : std::string(1, letter);
     }
-    return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, escaped);
+    return std::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, escaped);
 }
 
 std::string box(double x, double y, double across, double down, const char* color) {
-    return fmt::format("<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" fill=\"{}\"/>\n", x, y,
+    return std::format("<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" fill=\"{}\"/>\n", x, y,
                        across, down, color);
 }
 
@@ -57,12 +56,12 @@ void write_chart(const std::filesystem::path& file, const std::string& title, co
     const auto column = [](std::size_t index) { return left + plot_width + 70 + 55 * static_cast<double>(index); };
 
     std::string svg =
-        fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
+        std::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
                     "font-family=\"sans-serif\" font-size=\"13\" fill=\"#1f2328\">\n",
                     width, bottom + 56);
     svg += box(0, 0, width, bottom + 56, "#ffffff");
     svg += text(16, 28, title, R"(font-size="17" font-weight="bold")");
-    svg += text(16, 50, fmt::format("{} on {}, {}", device.api, device.name, device.detail));
+    svg += text(16, 50, std::format("{} on {}, {}", device.api, device.name, device.detail));
     svg += text(16, 68, device.software ? "A software driver: these are not the times of a GPU." : "",
                 R"(fill="#b3261e")");
     for (std::size_t i = 0; i < headings.size(); ++i) {
@@ -86,10 +85,10 @@ void write_chart(const std::filesystem::path& file, const std::string& title, co
         svg += text(left - 10, y + 21, bar.name, right);
         for (std::size_t i = ms.size(); i-- > 0;) {
             svg += box(left, y + 6, ms[i] * scale, row_height - 12, shades[i]);
-            svg += text(column(i), y + 21, fmt::format("{:.1f}", ms[i]), right);
+            svg += text(column(i), y + 21, std::format("{:.1f}", ms[i]), right);
         }
         if (const double frames = bar.latency_frames.median(); !std::isnan(frames)) {
-            svg += text(width - 16, y + 21, fmt::format("{:.0f} frame{}", frames, frames == 1 ? "" : "s"), right);
+            svg += text(width - 16, y + 21, std::format("{:.0f} frame{}", frames, frames == 1 ? "" : "s"), right);
         }
         y += row_height;
     }

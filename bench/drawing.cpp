@@ -2,10 +2,9 @@
 #include "loop.hpp"
 #include "targets.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace bench {
 namespace {
@@ -21,7 +20,7 @@ void idle_frame(const Bench& bench, Row& row, Size size) {
     api_calls() = {};
     const auto library = api.attach({.counted = true});
     if (const char* name = api_calls().uncounted) {
-        throw std::runtime_error(fmt::format("the benchmark cannot count {}", name));
+        throw std::runtime_error(std::format("the benchmark cannot count {}", name));
     }
     sf::Player player;
     const auto frame = [&](const auto& submit) {
@@ -61,12 +60,12 @@ void idle_frame(const Bench& bench, Row& row, Size size) {
     }
     const ApiCalls calls = api_calls();
     row.verify(reads_as(scene, *library, screen, 1), "an idle frame");
-    row.add(fmt::format("tick, record, draw and submitted, mean of {}", batch), "ns", ns);
+    row.add(std::format("tick, record, draw and submitted, mean of {}", batch), "ns", ns);
     row.add("commands", "", static_cast<double>(calls.commands));
     row.add("submits", "", static_cast<double>(calls.submits));
     row.add("allocations", "", static_cast<double>(allocated));
     row.require(calls.commands == 0 && calls.submits == 0 && allocated == 0, "it records, submits or allocates");
-    row.aim(ns.median() <= 100, fmt::format("takes {:.0f} ns", ns.median()));
+    row.aim(ns.median() <= 100, std::format("takes {:.0f} ns", ns.median()));
 }
 
 void freeze(const Bench& bench, Row& row, Size size) {
@@ -108,7 +107,7 @@ void freeze(const Bench& bench, Row& row, Size size) {
     row.add("stillframe", "ms", ours_ms);
     row.add("bare image copy", "ms", bare_ms);
     row.add("stillframe / bare image copy, median of pairs", "x", ratio.median());
-    row.aim(ratio.median() <= 1.15, fmt::format("takes {:.2f}x", ratio.median()));
+    row.aim(ratio.median() <= 1.15, std::format("takes {:.2f}x", ratio.median()));
 }
 
 /// Draws effects, and the bare mix, between two pictures that change with each draw.
@@ -200,7 +199,7 @@ void effect_cost(const Bench& bench, Row& row, Studio& studio, const sf::Effect&
     row.add("stillframe", "ms", ours_ms);
     row.add("bare mix", "ms", bare_ms);
     row.add("stillframe / bare mix, over the whole run", "x", ratio.median());
-    row.aim(ratio.median() <= limit, fmt::format("takes {:.2f}x", ratio.median()));
+    row.aim(ratio.median() <= limit, std::format("takes {:.2f}x", ratio.median()));
 }
 
 } // namespace
@@ -235,7 +234,7 @@ void measure_freeze(const Bench& bench) {
                   row.faults = at_1080p.faults;
                   row.pictures_verified = at_1080p.pictures_verified;
                   const double took = row.figures.empty() ? NAN : row.figures.front().samples.median();
-                  row.aim(took <= 0.025, fmt::format("takes {:.4f} ms", took));
+                  row.aim(took <= 0.025, std::format("takes {:.4f} ms", took));
               });
 }
 
@@ -248,8 +247,8 @@ void measure_effects(const Bench& bench) {
         const double limit =
             effect.name == "shatter" || effect.name == "page_turn" || effect.name == "tile_spin" ? 6 : 3;
         bench.run({.target = "T11",
-                   .subject = fmt::format("The effect {}, {}", effect.name, label(bench.sizes[0])),
-                   .goal = fmt::format("at most {}x a bare mix of two filtered textures", limit)},
+                   .subject = std::format("The effect {}, {}", effect.name, label(bench.sizes[0])),
+                   .goal = std::format("at most {}x a bare mix of two filtered textures", limit)},
                   [&](Row& row) {
                       Studio& shared = studio ? *studio : studio.emplace(bench.api, bench.sizes[0]);
                       effect_cost(bench, row, shared, sf::effects::find(effect.name), limit);

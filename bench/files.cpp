@@ -7,11 +7,11 @@
 #include <stillframe/recorder.hpp>
 #include <stillframe/saver.hpp>
 
-#include <fmt/format.h>
 #include <stb_image_write.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace bench {
 namespace {
@@ -54,7 +54,7 @@ double difference(Bytes a, Bytes b) {
 }
 
 std::string write_png(const TemporaryFolder& folder, const Pattern& scene, std::uint64_t picture) {
-    std::string path = folder / fmt::format("{}.png", picture);
+    std::string path = folder / std::format("{}.png", picture);
     const Size size = scene.size();
     if (stbi_write_png(path.c_str(), static_cast<int>(size.width), static_cast<int>(size.height), 4,
                        scene.pixels(picture).data(), 0) == 0) {
@@ -107,12 +107,12 @@ void encoder(const Settings& bench, Row& row, sf::FileType type, double least_sp
         stb_ms.add(stb.cpu_ms);
     }
     const double speedup = stb_ms.median() / ours_ms.median();
-    row.add(fmt::format("stillframe, sum of {} pictures", pictures.size()), "ms", ours_ms);
+    row.add(std::format("stillframe, sum of {} pictures", pictures.size()), "ms", ours_ms);
     row.add("stb", "ms", stb_ms);
     row.add("stb / stillframe", "x", speedup);
     row.add("stillframe's files", "KiB", ours_kib);
     row.add("stb's files", "KiB", stb_kib);
-    row.aim(speedup >= least_speedup, fmt::format("is {:.1f}x as fast", speedup));
+    row.aim(speedup >= least_speedup, std::format("is {:.1f}x as fast", speedup));
     row.aim(!lossless || ours_kib <= stb_kib, "the files are larger");
 }
 
@@ -151,7 +151,7 @@ public:
     void finish(Row& row) {
         host::require(gpu_.drain());
         row.add("frame-thread CPU time, in frames with a read under way", "ms", cpu_ms_);
-        row.aim(cpu_ms_.p99() <= 0.2, fmt::format("the 99th percentile is {:.3f} ms", cpu_ms_.p99()));
+        row.aim(cpu_ms_.p99() <= 0.2, std::format("the 99th percentile is {:.3f} ms", cpu_ms_.p99()));
     }
 
     const Scene& scene() const { return scene_; }
@@ -174,7 +174,7 @@ void screenshots(const Bench& bench, Row& row) {
             game.frame(picture, nullptr);
             continue;
         }
-        shots.emplace_back(picture, folder / fmt::format("{}.png", picture));
+        shots.emplace_back(picture, folder / std::format("{}.png", picture));
         game.frame(picture, [&] { return saver.to(shots.back().second); });
     }
     game.finish(row);
@@ -199,18 +199,18 @@ void recording(const Bench& bench, Row& row) {
     game.finish(row);
     host::require(recorder.finish());
     if (const std::uint64_t dropped = recorder.counters().dropped; dropped > 0) {
-        throw std::runtime_error(fmt::format("{} of {} frames were dropped", dropped, frames));
+        throw std::runtime_error(std::format("{} of {} frames were dropped", dropped, frames));
     }
 
     constexpr std::uint32_t band = 18;
     const std::uint32_t top = size.height / 4 * 2;
     execute({"ffmpeg", "-v", "error", "-i", folder / "video.mp4", "-fps_mode", "passthrough", "-enc_time_base",
-             "1/60000", "-vf", fmt::format("crop=iw:{}:0:{}", band, top), "-pix_fmt", "rgba", "-f", "rawvideo", "-"},
+             "1/60000", "-vf", std::format("crop=iw:{}:0:{}", band, top), "-pix_fmt", "rgba", "-f", "rawvideo", "-"},
             folder / "bands");
     const File bands = load(folder / "bands");
     const std::size_t pitch = rgba_bytes({size.width, 1});
     if (bands.size() != pitch * band * frames) {
-        throw std::runtime_error(fmt::format("the video has {} of {} frames", bands.size() / pitch / band, frames));
+        throw std::runtime_error(std::format("the video has {} of {} frames", bands.size() / pitch / band, frames));
     }
     for (std::uint64_t picture = 0; picture < frames; ++picture) {
         const auto matches = [&](std::uint32_t y) {
@@ -229,14 +229,14 @@ struct RenderRace {
     std::string to;
 
     Command ours(const char* effect, std::uint32_t frames) const {
-        return {program, "render", from, to, "--effect", effect, "--duration", fmt::format("{}", frames / 60.0),
+        return {program, "render", from, to, "--effect", effect, "--duration", std::format("{}", frames / 60.0),
                 "--fps", "60",     "-o", "-"};
     }
 
     /// Each picture is decoded once, and the video stays in the planar form that xfade works in.
     Command ffmpeg(const char* effect, std::uint32_t frames) const {
         const char* repeat = "format=gbrp,loop=-1:1,settb=1/60,setpts=N,fps=60";
-        const std::string graph = fmt::format("[0]{0}[a];[1]{0}[b];[a][b]xfade={1}:duration={2}:offset=0,format=gbrp",
+        const std::string graph = std::format("[0]{0}[a];[1]{0}[b];[a][b]xfade={1}:duration={2}:offset=0,format=gbrp",
                                               repeat, effect, frames / 60.0);
         return {"ffmpeg",
                 "-v",
@@ -291,10 +291,10 @@ void render_command(const Bench& bench, Row& row) {
     constexpr std::array<std::pair<const char*, const char*>, 4> effects{
         {{"fade", "fade"}, {"iris", "circleopen"}, {"pixelate", "pixelize"}, {"dissolve", "dissolve"}}};
     Samples log_speedups;
-    std::vector<const char*> missing;
+    std::vector<std::string> missing;
     for (const auto& [ours, theirs] : effects) {
         if (sf::effects::find(ours) == nullptr) {
-            missing.push_back(ours);
+            missing.emplace_back(ours);
             continue;
         }
         verify_renders(row, race, scene, ours, theirs);
@@ -305,16 +305,16 @@ void render_command(const Bench& bench, Row& row) {
             execute(commands[i]);
             ms[i].add(wall_ms() - start);
         });
-        row.add(fmt::format("stillframe {}, {} frames", ours, frames), "frames/s", frames * 1e3 / ms[0].median());
-        row.add(fmt::format("xfade {}", theirs), "frames/s", frames * 1e3 / ms[1].median());
+        row.add(std::format("stillframe {}, {} frames", ours, frames), "frames/s", frames * 1e3 / ms[0].median());
+        row.add(std::format("xfade {}", theirs), "frames/s", frames * 1e3 / ms[1].median());
         log_speedups.add(std::log(ms[1].median() / ms[0].median()));
     }
     const double speedup = std::exp(log_speedups.mean());
-    row.add(fmt::format("stillframe / xfade, geometric mean of {}", log_speedups.count()), "x", speedup);
+    row.add(std::format("stillframe / xfade, geometric mean of {}", log_speedups.count()), "x", speedup);
     if (missing.empty()) {
-        row.aim(speedup >= (software ? 1 : 2), fmt::format("is {:.2f}x as fast", speedup));
+        row.aim(speedup >= (software ? 1 : 2), std::format("is {:.2f}x as fast", speedup));
     } else {
-        row.lacking = fmt::format("these effects are not built in: {}", fmt::join(missing, ", "));
+        row.lacking = std::format("these effects are not built in: {}", joined(missing, ", "));
     }
 }
 

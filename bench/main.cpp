@@ -4,10 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <dlfcn.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
+#include <format>
+#include <print>
 
 namespace bench {
 namespace {
@@ -65,9 +66,9 @@ std::pair<const Peer*, std::string> load_peer(const fs::path& folder) {
     void* module = dlopen(file.c_str(), RTLD_NOW);
     const auto* peer = module != nullptr ? static_cast<const Peer*>(dlsym(module, "stillframe_bench_peer")) : nullptr;
     if (peer == nullptr) {
-        return {nullptr, fmt::format("none, since libplacebo did not load: {}", dlerror())};
+        return {nullptr, std::format("none, since libplacebo did not load: {}", dlerror())};
     }
-    return {peer, fmt::format("libplacebo {}", peer->version())};
+    return {peer, std::format("libplacebo {}", peer->version())};
 }
 
 fs::path frames_folder(const Arguments& arguments) {
@@ -125,7 +126,7 @@ int measure(const Arguments& arguments, host::DeviceOptions options) {
             }
         } catch (const std::exception& failure) {
             throw std::runtime_error(
-                fmt::format("{}: {}. --backend {} does without it", backend, failure.what(), other));
+                std::format("{}: {}. --backend {} does without it", backend, failure.what(), other));
         }
     };
     open("Vulkan", "opengl", [&, lent = peer] { return std::make_unique<VulkanApi>(std::move(options), lent); });
@@ -158,7 +159,7 @@ int run(int argc, char** argv) {
     using Names = std::vector<std::string>;
     Names targets{"SFML"};
     for (int number = 11; number > 0; --number) {
-        targets.insert(targets.begin(), fmt::format("T{}", number));
+        targets.insert(targets.begin(), std::format("T{}", number));
     }
     Names sizes;
     std::ranges::transform(survey_sizes, std::back_inserter(sizes), label);
@@ -209,13 +210,13 @@ int run(int argc, char** argv) {
     if (arguments.validate) {
         options.on_validation = [&](const std::string& message) {
             if (++messages <= 10) {
-                fmt::print(stderr, "{}\n", message);
+                std::println(stderr, "{}", message);
             }
         };
     }
     const int status = measure(arguments, std::move(options));
     if (messages > 0) {
-        throw std::runtime_error(fmt::format("the validation layer gave {} messages", messages.load()));
+        throw std::runtime_error(std::format("the validation layer gave {} messages", messages.load()));
     }
     return status;
 }

@@ -4,10 +4,9 @@
 #include "targets.hpp"
 #include "vulkan_passes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace bench {
 namespace {
@@ -86,8 +85,8 @@ void read_cpu_time(const Bench& bench, Row& row, bool converting) {
     row.add("stillframe, growth with 4x the pixels", "x", at_large / at_small);
     row.add(label(large.size()) + " stillframe / ring", "x", share);
     row.add("stillframe, allocations on all paths", "", static_cast<double>(allocated));
-    row.aim(at_large <= 2 * at_small + 0.01, fmt::format("grows from {:.3f} to {:.3f} ms", at_small, at_large));
-    row.aim(share <= 0.1, fmt::format("takes {:.2f} of ring's time", share));
+    row.aim(at_large <= 2 * at_small + 0.01, std::format("grows from {:.3f} to {:.3f} ms", at_small, at_large));
+    row.aim(share <= 0.1, std::format("takes {:.2f} of ring's time", share));
 }
 
 /// Many short turns, compared in pairs, since the difference is far smaller than the drift of either.
@@ -117,7 +116,7 @@ void c_overhead(const Bench& bench, Row& row, Size size) {
     row.add("through C", "ms", turns[1].cpu_ms);
     row.add("C / C++, median of pairs", "x", ratio.median());
     row.add("allocations through C", "", static_cast<double>(turns[1].allocations));
-    row.aim(ratio.median() <= 1.05, fmt::format("takes {:.3f}x", ratio.median()));
+    row.aim(ratio.median() <= 1.05, std::format("takes {:.3f}x", ratio.median()));
     row.aim(turns[1].allocations == 0, "allocates");
 }
 
@@ -148,10 +147,10 @@ void read_latency(const Bench& bench, Row& row, Size size) {
     row.add(label(size) + " sliced / stillframe's worst, in frames", "x",
             slow.latency_frames.worst() / std::max(worst, 1.0));
     if (size == bench.sizes[0]) {
-        row.aim(worst <= 3, fmt::format("a read took {} frames", worst));
+        row.aim(worst <= 3, std::format("a read took {} frames", worst));
         // A read that blocks would otherwise count as taking no frame, however long it made that frame.
         const double usual_ms = turns[0].latency_ms.median();
-        row.aim(usual_ms <= 3.5 * 1000 / 60, fmt::format("the median read took {:.0f} ms", usual_ms));
+        row.aim(usual_ms <= 3.5 * 1000 / 60, std::format("the median read took {:.0f} ms", usual_ms));
     }
 }
 
@@ -246,16 +245,16 @@ void added_frame_time(const Bench& bench, Row& row, Size size, bool written_from
         const double ring = best(readers, added, "mapped ring");
         const double rgba = best(readers, added, "stillframe, bottom row first");
         const double nv12 = best(readers, added, "stillframe NV12");
-        row.aim(rgba <= ring, fmt::format("RGBA adds {:.3f} ms, and mapped ring {:.3f} ms", rgba, ring));
-        row.aim(nv12 <= ring / 2, fmt::format("NV12 adds {:.3f} ms, and mapped ring {:.3f} ms", nv12, ring));
+        row.aim(rgba <= ring, std::format("RGBA adds {:.3f} ms, and mapped ring {:.3f} ms", rgba, ring));
+        row.aim(nv12 <= ring / 2, std::format("NV12 adds {:.3f} ms, and mapped ring {:.3f} ms", nv12, ring));
         return;
     }
     const double ours = added[0].median();
     const double rings = std::min(best(readers, added, "ring"), best(readers, added, "mapped ring"));
     const double peer = best(readers, added, "libplacebo");
-    row.aim(ours <= rings / 2, fmt::format("adds {:.3f} ms, and the better ring {:.3f} ms", ours, rings));
+    row.aim(ours <= rings / 2, std::format("adds {:.3f} ms, and the better ring {:.3f} ms", ours, rings));
     row.aim(ours <= (written_from_start ? peer / 2 : peer + copy_ms.median()),
-            fmt::format("adds {:.3f} ms, and libplacebo {:.3f} ms", ours, peer));
+            std::format("adds {:.3f} ms, and libplacebo {:.3f} ms", ours, peer));
     if (std::isinf(peer)) {
         row.lacking = "libplacebo is missing, so only the rings were compared";
     }
@@ -293,7 +292,7 @@ void throughput(const Bench& bench, Row& row, Size size) {
         bar = std::max(bar, rate(i));
     }
     row.add("stillframe / the faster bare copy", "x", rate(0) / bar);
-    row.aim(rate(0) >= 0.9 * bar, fmt::format("reaches {:.0f}%", 100 * rate(0) / bar));
+    row.aim(rate(0) >= 0.9 * bar, std::format("reaches {:.0f}%", 100 * rate(0) / bar));
 }
 
 /// A consumer that lets go of nothing must meet the cap. These refusals are the only ones that do not miss a row.
@@ -314,7 +313,7 @@ void fill_small_cap(Row& row, Scene& scene) {
         host::require(gpu.drain());
     }
     const sf::Counters counters = gpu.counters();
-    row.add(fmt::format("peak under a cap of {:.1f} MiB, letting go of nothing", static_cast<double>(cap) / mib), "MiB",
+    row.add(std::format("peak under a cap of {:.1f} MiB, letting go of nothing", static_cast<double>(cap) / mib), "MiB",
             static_cast<double>(counters.peak_read_memory) / mib);
     row.require(counters.reads_refused == 1 && counters.peak_read_memory <= cap, "a small cap was not kept");
 }
@@ -364,7 +363,7 @@ void memory(const Bench& bench, Row& row, Size size) {
     row.require(since(&sf::Counters::captures) == stretches && after.still_memory == before.still_memory,
                 "stills are not reused");
     row.require(after.allocations == before.allocations && after.read_memory == before.read_memory, "the pools grew");
-    row.aim(growth <= 1, fmt::format("resident memory grew by {:.1f} MiB", growth));
+    row.aim(growth <= 1, std::format("resident memory grew by {:.1f} MiB", growth));
     fill_small_cap(row, scene);
 }
 
@@ -409,7 +408,7 @@ void measure_added_frame_time(const Bench& bench) {
         for (const bool from_start : {true, false}) {
             bench.run(
                 {.target = "T5",
-                 .subject = fmt::format("Time added to a GPU-bound frame, {}, target written {}", label(size),
+                 .subject = std::format("Time added to a GPU-bound frame, {}, target written {}", label(size),
                                         from_start ? "from its start" : "at its end"),
                  .goal = !bench.on_vulkan()
                              ? "for the same RGBA bytes, at most what mapped ring adds; for NV12, at most 1/2 of that"
@@ -423,7 +422,7 @@ void measure_added_frame_time(const Bench& bench) {
 
 void chart_frame_times(const Bench& bench, const std::filesystem::path& file) {
     const Size size = bench.sizes[1];
-    const std::string subject = fmt::format("Frame times while reading a {} target back", label(size));
+    const std::string subject = std::format("Frame times while reading a {} target back", label(size));
     bench.run({.target = "chart", .subject = subject}, [&](Row& row) {
         const std::vector<Bar> bars = frame_times(bench, row, size);
         if (row.faults.empty()) {

@@ -1,13 +1,14 @@
 #include "report.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <numeric>
+#include <print>
 
 namespace bench {
 namespace {
@@ -22,17 +23,17 @@ std::string title(const Row& row) {
 
 void print(const Figure& figure) {
     const Samples& samples = figure.samples;
-    fmt::print("    {:<60} {:>9} {}", figure.name, number(samples.median()), figure.unit);
+    std::print("    {:<60} {:>9} {}", figure.name, number(samples.median()), figure.unit);
     if (samples.count() > 1) {
-        fmt::print("  (p99 {}, worst {}, n {})", number(samples.p99()), number(samples.worst()), samples.count());
+        std::print("  (p99 {}, worst {}, n {})", number(samples.p99()), number(samples.worst()), samples.count());
     }
-    fmt::print("\n");
+    std::println();
 }
 
 } // namespace
 
 std::string number(double value) {
-    return std::abs(value) >= 1000 ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+    return std::abs(value) >= 1000 ? std::format("{:.0f}", value) : std::format("{:.4g}", value);
 }
 
 double Samples::mean() const {
@@ -73,16 +74,16 @@ Report::Report(Conditions conditions, bool check, std::filesystem::path json)
     : conditions_(std::move(conditions)), check_(check), json_(std::move(json)) {
     write_json();
     for (const Device& device : conditions_.devices) {
-        fmt::print("{}: {} ({}), {}\n", device.api, device.name,
-                   device.software ? "a software driver: none of its figures is a GPU's" : "hardware", device.detail);
+        std::println("{}: {} ({}), {}", device.api, device.name,
+                     device.software ? "a software driver: none of its figures is a GPU's" : "hardware", device.detail);
     }
-    fmt::print("Peer: {}\nCPU time: {}\nOf several samples, the first figure is the median.\n", conditions_.peer,
-               conditions_.cpu_clock);
+    std::println("Peer: {}\nCPU time: {}\nOf several samples, the first figure is the median.", conditions_.peer,
+                 conditions_.cpu_clock);
 }
 
 Report::Judged Report::judge(const Row& row) const {
     if (!row.faults.empty()) {
-        return {row, Verdict::missed, fmt::format("{}", fmt::join(row.faults, "; "))};
+        return {row, Verdict::missed, joined(row.faults, "; ")};
     }
     if (row.needs_gpu && row.software) {
         return {row, Verdict::unmeasured, "needs a GPU, and this is a software driver"};
@@ -94,7 +95,7 @@ Report::Judged Report::judge(const Row& row) const {
         return {row, Verdict::unmeasured, conditions_.distortion};
     }
     if (conditions_.distortion.empty() && !row.shortfalls.empty()) {
-        return {row, Verdict::missed, fmt::format("{}", fmt::join(row.shortfalls, "; "))};
+        return {row, Verdict::missed, joined(row.shortfalls, "; ")};
     }
     return {row, row.lacking.empty() ? Verdict::met : Verdict::unmeasured, row.lacking};
 }
@@ -107,19 +108,19 @@ void Report::add_silently(const Row& row) {
 void Report::add(const Row& row) {
     add_silently(row);
     const Judged& judged = rows_.back();
-    fmt::print("\n{} {}\n", row.target, title(row));
+    std::println("\n{} {}", row.target, title(row));
     if (!row.goal.empty()) {
-        fmt::print("  goal: {}\n", row.goal);
+        std::println("  goal: {}", row.goal);
     }
     if (row.needs_gpu && row.software && !row.figures.empty()) {
-        fmt::print("  These figures are a software driver's, not a GPU's.\n");
+        std::println("  These figures are a software driver's, not a GPU's.");
     }
     std::ranges::for_each(row.figures, print);
     if (row.pictures_verified > 0) {
-        fmt::print("  {} pictures verified\n", row.pictures_verified);
+        std::println("  {} pictures verified", row.pictures_verified);
     }
     if ((check_ && !row.goal.empty()) || !row.faults.empty() || judged.verdict == Verdict::unmeasured) {
-        fmt::print("  {} {}{}{}\n", row.target, name(judged.verdict), judged.reason.empty() ? "" : ": ", judged.reason);
+        std::println("  {} {}{}{}", row.target, name(judged.verdict), judged.reason.empty() ? "" : ": ", judged.reason);
     }
     std::fflush(stdout);
 }
@@ -169,15 +170,15 @@ int Report::finish() const {
     if (!check_) {
         return std::ranges::all_of(rows_, [](const Judged& judged) { return judged.row.faults.empty(); }) ? 0 : 1;
     }
-    fmt::print("\n");
+    std::println();
     for (const auto& [row, verdict, reason] : rows_) {
         if (verdict != Verdict::informs) {
-            fmt::print("{:<10} {:<3} {}{}{}\n", name(verdict), row.target, title(row), reason.empty() ? "" : ": ",
-                       reason);
+            std::println("{:<10} {:<3} {}{}{}", name(verdict), row.target, title(row), reason.empty() ? "" : ": ",
+                         reason);
         }
     }
-    fmt::print("{} met, {} missed, {} unmeasured\n", count(Verdict::met), count(Verdict::missed),
-               count(Verdict::unmeasured));
+    std::println("{} met, {} missed, {} unmeasured", count(Verdict::met), count(Verdict::missed),
+                 count(Verdict::unmeasured));
     return count(Verdict::missed) == 0 ? 0 : 1;
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,10 @@ namespace bench {
 
 /// To four digits.
 std::string number(double value);
+
+inline std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+    return items | std::views::join_with(separator) | std::ranges::to<std::string>();
+}
 
 class Samples {
 public:

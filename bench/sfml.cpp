@@ -8,9 +8,9 @@
 
 #include <SFML/Graphics.hpp>
 #include <SFML/OpenGL.hpp>
-#include <fmt/format.h>
 
 #include <cstdlib>
+#include <format>
 
 namespace bench {
 namespace {
@@ -40,7 +40,7 @@ void screenshots(const Settings& bench, Row& row, Size size) {
         row.lacking = "the display has no room for such a window";
         return;
     }
-    row.subject += fmt::format(" {}, on {}", frames.empty() ? "pattern" : "game frame",
+    row.subject += std::format(" {}, on {}", frames.empty() ? "pattern" : "game frame",
                                reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
     sfml::Texture scene;
     sfml::Texture capture;
@@ -99,10 +99,10 @@ void screenshots(const Settings& bench, Row& row, Size size) {
                                         {"frame-thread wall time", &Cost::held_up_ms},
                                         {"CPU time of all threads", &Cost::process_ms}}) {
         const double speedup = (costs[1].*samples).median() / (costs[0].*samples).median();
-        row.add(fmt::format("{}, stillframe", name), "ms", costs[0].*samples);
-        row.add(fmt::format("{}, SFML", name), "ms", costs[1].*samples);
-        row.add(fmt::format("{}, SFML / stillframe", name), "x", speedup);
-        row.aim(speedup > 1, fmt::format("takes more {}", name));
+        row.add(std::format("{}, stillframe", name), "ms", costs[0].*samples);
+        row.add(std::format("{}, SFML", name), "ms", costs[1].*samples);
+        row.add(std::format("{}, SFML / stillframe", name), "x", speedup);
+        row.aim(speedup > 1, std::format("takes more {}", name));
     }
 }
 

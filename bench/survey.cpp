@@ -3,12 +3,13 @@
 
 #include "probes.hpp"
 
-#include <fmt/format.h>
 #include <malloc.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
+#include <print>
 #include <utility>
 
 namespace bench {
@@ -66,7 +67,7 @@ public:
         api_.wait();
         row.pictures_verified += verdicts.pictures_verified;
         for (const std::string& fault : verdicts.faults) {
-            row.require(false, fmt::format("{} {}: {}", api_.device().api, label(size_), fault));
+            row.require(false, std::format("{} {}: {}", api_.device().api, label(size_), fault));
         }
         return verdicts.faults.empty() ? cost : Cost{};
     }
@@ -116,7 +117,7 @@ struct Line {
         if (std::isnan(median)) {
             return ms.contains({size, api}) ? "failed" : "-";
         }
-        return fmt::format("{:.{}f}", median, median < 1 ? 3 : median < 100 ? 1 : 0);
+        return std::format("{:.{}f}", median, median < 1 ? 3 : median < 100 ? 1 : 0);
     }
 };
 
@@ -125,7 +126,7 @@ class Gaps {
 public:
     void add(const std::string& name, const std::string& place, double ratio) {
         if (auto& worst = worst_[name]; ratio > worst.first) {
-            worst = {ratio, fmt::format("{} ({})", name, place)};
+            worst = {ratio, std::format("{} ({})", name, place)};
         }
     }
 
@@ -138,7 +139,7 @@ public:
         }
         std::ranges::sort(sorted, std::greater());
         for (std::size_t i = 0; i < std::min<std::size_t>(sorted.size(), 5); ++i) {
-            fmt::print("{:<26} {:>6.2f}x  {}\n", i == 0 ? heading : "", sorted[i].first, sorted[i].second);
+            std::println("{:<26} {:>6.2f}x  {}", i == 0 ? heading : "", sorted[i].first, sorted[i].second);
         }
     }
 
@@ -170,8 +171,8 @@ public:
             print_gaps();
         }
         if (wants("growth")) {
-            fmt::print("\n{:<40}{:>30}{:>24}{:>24}\n", "At ten times the load", "ms", "MiB in the process",
-                       "MiB in pools");
+            std::println("\n{:<40}{:>30}{:>24}{:>24}", "At ten times the load", "ms", "MiB in the process",
+                         "MiB in pools");
             for (Api* api : options_.apis) {
                 measure_growth(*api);
             }
@@ -189,7 +190,7 @@ private:
         const Size size = options_.sizes[size_index];
         Api& api = *options_.apis[api_index];
         const std::string name = api_name(api_index) + " " + label(size);
-        fmt::print(stderr, "timing {}\n", name);
+        std::println(stderr, "timing {}", name);
         Site site(settings_, options_, api, size, game_frame_);
         for (auto& [item, row, ms] : lines_) {
             if ((item.growth == Growth::none && size_index > 0) ||
@@ -207,33 +208,33 @@ private:
     void print_table() const {
         const std::size_t apis = options_.apis.size();
         const std::size_t columns = options_.sizes.size() * apis;
-        fmt::print("\nMilliseconds of {}, until the device has finished. Files and commands take {}.\n{:<28}",
+        std::print("\nMilliseconds of {}, until the device has finished. Files and commands take {}.\n{:<28}",
                    options_.wall_clock ? "wall time" : "CPU time, of all threads and child processes",
                    game_frame_.bytes.empty() ? "the pattern" : "a tiled game frame", "");
         for (const Size size : options_.sizes) {
-            fmt::print("{:>{}}", label(size), 9 * apis);
+            std::print("{:>{}}", label(size), 9 * apis);
         }
         std::string group;
         for (const Line& line : lines_) {
             if (std::exchange(group, line.item.group) != line.item.group) {
-                fmt::print("\n{:<28}", group);
+                std::print("\n{:<28}", group);
                 for (std::size_t column = 0; column < columns; ++column) {
-                    fmt::print("{:>9}", api_name(column % apis));
+                    std::print("{:>9}", api_name(column % apis));
                 }
             }
-            fmt::print("\n  {:<26}", line.item.name);
+            std::print("\n  {:<26}", line.item.name);
             for (std::size_t column = 0; column < columns; ++column) {
-                fmt::print("{:>9}", line.cell(column / apis, column % apis));
+                std::print("{:>9}", line.cell(column / apis, column % apis));
             }
         }
-        fmt::print("\n\n");
+        std::println("\n");
     }
 
     void report_lines() const {
         for (const Line& line : lines_) {
             settings_.report.add_silently(line.row);
             for (const std::string& fault : line.row.faults) {
-                fmt::print("{} failed on {}\n", line.item.name, fault);
+                std::println("{} failed on {}", line.item.name, fault);
             }
         }
     }
@@ -304,23 +305,23 @@ private:
         const double growth = tenfold.ms.median() / usual.ms.median();
         row.add("usual load", "ms", usual.ms);
         row.add("ten times the load", "ms", tenfold.ms);
-        std::string cells = fmt::format("{:>30}", fmt::format("{} to {} ({:.1f}x)", number(usual.ms.median()),
+        std::string cells = std::format("{:>30}", std::format("{} to {} ({:.1f}x)", number(usual.ms.median()),
                                                               number(tenfold.ms.median()), growth));
         if (limit > 0) {
-            row.goal = fmt::format("at most {:.0f}x the time, and 11x the memory plus 2 MiB", limit);
-            row.aim(growth <= limit, fmt::format("takes {:.1f}x the time", growth));
+            row.goal = std::format("at most {:.0f}x the time, and 11x the memory plus 2 MiB", limit);
+            row.aim(growth <= limit, std::format("takes {:.1f}x the time", growth));
             for (const auto& [name, mib] :
                  {std::pair{"the process", &Cost::resident_mib}, {"pools", &Cost::pool_mib}}) {
-                row.add(fmt::format("usual load, {}", name), "MiB", usual.*mib);
-                row.add(fmt::format("ten times the load, {}", name), "MiB", tenfold.*mib);
-                const std::string change = fmt::format("{:.1f} to {:.1f}", usual.*mib, tenfold.*mib);
-                row.aim(tenfold.*mib <= 11 * usual.*mib + 2, fmt::format("{} MiB in {}", change, name));
-                cells += fmt::format("{:>24}", change);
+                row.add(std::format("usual load, {}", name), "MiB", usual.*mib);
+                row.add(std::format("ten times the load, {}", name), "MiB", tenfold.*mib);
+                const std::string change = std::format("{:.1f} to {:.1f}", usual.*mib, tenfold.*mib);
+                row.aim(tenfold.*mib <= 11 * usual.*mib + 2, std::format("{} MiB in {}", change, name));
+                cells += std::format("{:>24}", change);
             }
         }
         const auto& complaints = row.faults.empty() && !settings_.smoke ? row.shortfalls : row.faults;
-        fmt::print("  {:<38}{}{}{}\n", row.api + " " + row.subject, cells, complaints.empty() ? "" : "  ! ",
-                   fmt::join(complaints, "; "));
+        std::println("  {:<38}{}{}{}", row.api + " " + row.subject, cells, complaints.empty() ? "" : "  ! ",
+                     joined(complaints, "; "));
         std::fflush(stdout);
         settings_.report.add_silently(row);
         return growth;

@@ -4,9 +4,8 @@
 #include <stillframe/authoring.hpp>
 #include <stillframe/recorder.hpp>
 
-#include <fmt/format.h>
-
 #include <cstring>
+#include <format>
 #include <random>
 
 namespace bench {
@@ -51,7 +50,7 @@ Samples new_effect(const Station& at, Stage timed) {
     Library& library = at.client.library();
     return at.repeat([&] {
         // A number that no shader cache has seen.
-        const std::string source = fmt::format(R"(vec4 transition(vec2 uv) {{
+        const std::string source = std::format(R"(vec4 transition(vec2 uv) {{
             vec2 bent = uv + 0.05 * sin(uv.yx * 20.{} + progress * 6.0);
             return mix(getFromColor(bent), getToColor(bent), smoothstep(0.0, 1.0, 2.0 * progress - length(uv - 0.5)));
         }})",
@@ -161,7 +160,7 @@ Samples effect(const Station& at, const std::string& name) {
 Delivery take(const Station& at) {
     const std::optional<Delivery> delivery = at.client.next();
     if (!delivery || delivery->failure != nullptr) {
-        throw std::runtime_error(fmt::format("a read was lost: {}", delivery ? delivery->failure : "it never ended"));
+        throw std::runtime_error(std::format("a read was lost: {}", delivery ? delivery->failure : "it never ended"));
     }
     return *delivery;
 }
@@ -193,7 +192,7 @@ void verify_file(const Station& at, const std::string& path, std::uint64_t pictu
         return;
     }
     Command command{
-        "ffmpeg",   "-v",   "error", "-i",       path, "-frames:v", "1", "-vf", fmt::format("crop=iw:2:0:{}", y),
+        "ffmpeg",   "-v",   "error", "-i",       path, "-frames:v", "1", "-vf", std::format("crop=iw:2:0:{}", y),
         "-pix_fmt", "rgba", "-f",    "rawvideo", "-"};
     if (path.ends_with(".exr")) {
         command.insert(command.begin() + 1, {"-apply_trc", "iec61966_2_1"});
@@ -240,7 +239,7 @@ Samples render(const Station& at, bool to_picture) {
     const TemporaryFolder folder;
     Command command{at.settings.program_folder / "stillframe", "render"};
     for (const std::uint64_t picture : {1, 2}) {
-        command.push_back(folder / fmt::format("{}.png", picture));
+        command.push_back(folder / std::format("{}.png", picture));
         host::require(sf::write_picture(rgba_shot(at.scene.size(), at.scene.pixels(picture)).view, command.back()));
     }
     const std::string out = folder / "out.png";
@@ -316,7 +315,7 @@ Samples many_stills(const Station& at) {
 
 Samples many_saves(const Station& at) {
     const TemporaryFolder folder;
-    const auto path = [&](std::uint32_t index) { return folder / fmt::format("{}.png", index); };
+    const auto path = [&](std::uint32_t index) { return folder / std::format("{}.png", index); };
     Samples ms = at.repeat([&] {
         return at_each_spot(at, [&](std::uint32_t index) { at.client.save(at.scene.target(), path(index), false); });
     });
@@ -372,7 +371,7 @@ std::vector<Item> survey_items(const Settings& settings) {
     for (const sf::Output output : {rgba8, bgra8, rgb8, grey8, grey16, rgba16, rgba16f, rgba32f, r32f, nv12, i420}) {
         const bool usual = output == rgba8 || output == nv12;
         items.push_back({"conversions",
-                         fmt::format("read {}", sf::name(output)),
+                         std::format("read {}", sf::name(output)),
                          conversion,
                          usual ? Growth::pixels : Growth::unchecked,
                          {.output = output}});
@@ -390,7 +389,7 @@ std::vector<Item> survey_items(const Settings& settings) {
     items.push_back({"files", "save EXR", with(picture_file, "shot.exr", false)});
     for (const auto& [type, name] : {std::pair{"MP4", "clip.mp4"}, {"WebM", "clip.webm"}, {"GIF", "clip.gif"}}) {
         items.push_back({.group = "files",
-                         .name = fmt::format("record {}, 2 frames", type),
+                         .name = std::format("record {}, 2 frames", type),
                          .measure = with(video_file, name),
                          .most_pixels = up_to_4k});
     }
@@ -402,7 +401,7 @@ std::vector<Item> survey_items(const Settings& settings) {
 
     const auto many = [&](const char* what, std::uint32_t usual, Samples (*measure)(const Station&)) {
         const std::uint32_t requests = settings.times(usual, 3);
-        items.push_back({"many", fmt::format("{} {} of 8x8", requests, what), measure, Growth::requests, {}, requests});
+        items.push_back({"many", std::format("{} {} of 8x8", requests, what), measure, Growth::requests, {}, requests});
     };
     many("reads", 1000, many_reads);
     again_through_c();

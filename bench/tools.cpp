@@ -3,13 +3,13 @@
 #include "report.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <spawn.h>
 #include <stb_image.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <format>
 #include <fstream>
 
 namespace bench {
@@ -53,7 +53,7 @@ bool succeeds(Command command, const std::string& output) {
 
 void execute(const Command& command, const std::string& output) {
     if (!succeeds(command, output)) {
-        throw std::runtime_error(fmt::format("this failed: {}", fmt::join(command, " ")));
+        throw std::runtime_error(std::format("this failed: {}", joined(command, " ")));
     }
 }
 
@@ -65,7 +65,7 @@ Picture decode(Bytes file, int channels) {
                               &height, nullptr, channels),
         stbi_image_free);
     if (pixels == nullptr) {
-        throw std::runtime_error(fmt::format("a picture does not decode: {}", stbi_failure_reason()));
+        throw std::runtime_error(std::format("a picture does not decode: {}", stbi_failure_reason()));
     }
     const auto* first = reinterpret_cast<const std::byte*>(pixels.get());
     return {{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)},

@@ -21,6 +21,11 @@ function(stillframe_target name)
     endif()
 endfunction()
 
+# For what an engine compiles with its own toolchain, which is C++20 in Unreal, and for checks of the public headers.
+function(stillframe_engine_standards name)
+    set_target_properties(${name} PROPERTIES CXX_STANDARD 20 C_STANDARD 99)
+endfunction()
+
 # Compiles a target's sources as one file, since most of the time goes on the headers and templates that they share.
 # A source with options of its own stays apart. The libraries do not use this, so that a game links only what it calls.
 function(stillframe_unity name)
@@ -49,7 +54,7 @@ function(stillframe_product target name)
 endfunction()
 
 # stillframe_library(NAME [CORE] SOURCE...) makes stillframe::NAME, and finds what Dependencies.cmake lists for it.
-# CORE libraries do without exceptions and RTTI, as game engines do.
+# CORE libraries keep to C++20, and do without exceptions and RTTI, as game engines do.
 function(stillframe_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CORE" "" "")
     set(target stillframe_${name})
@@ -63,6 +68,9 @@ function(stillframe_library name)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                          PRIVATE "${PROJECT_SOURCE_DIR}/src")
+    if(arg_CORE)
+        stillframe_engine_standards(${target})
+    endif()
     if(arg_CORE AND NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
         # In a shared library, the table's stubs would be more cold code for each frame to fetch.

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -10,7 +9,7 @@ pkg_check_modules(STILLFRAME_PIXBUF REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0 libj
 add_library(stillframe_arguments STATIC arguments.cpp effect_arguments.cpp)
 stillframe_target(stillframe_arguments)
 stillframe_unity(stillframe_arguments)
-target_link_libraries(stillframe_arguments PUBLIC stillframe_host stillframe::authoring fmt::fmt)
+target_link_libraries(stillframe_arguments PUBLIC stillframe_host stillframe::authoring)
 
 stillframe_program(stillframe
     main.cpp check.cpp effects.cpp interrupt.cpp input_picture.cpp picture_damage.cpp picture_file.cpp window.cpp
@@ -21,7 +20,7 @@ stillframe_unity(stillframe)
 target_include_directories(stillframe PRIVATE .)
 target_compile_definitions(stillframe PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE)
 target_link_libraries(stillframe PRIVATE stillframe_arguments stillframe_host stillframe_gl_host stillframe::media
-                                         CLI11::CLI11 fmt::fmt glm::glm glfw spirv-cross-glsl PkgConfig::STILLFRAME_PIXBUF)
+                                         CLI11::CLI11 glm::glm glfw spirv-cross-glsl PkgConfig::STILLFRAME_PIXBUF)
 # CLI11 takes far longer to optimise than it ever runs.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 

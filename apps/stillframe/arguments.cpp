@@ -2,10 +2,9 @@
 
 #include <stillframe/notation.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 namespace cli {
 namespace {
@@ -35,7 +34,7 @@ std::vector<std::string_view> split_list(std::string_view text) {
 double parse_number(std::string_view option, std::string_view text, double lowest, double highest) {
     const auto number = stillframe::parse_number(text);
     if (!number || *number < lowest || *number > highest) {
-        throw UsageError(fmt::format("{} takes a number from {} to {}, not '{}'", option, lowest, highest, text));
+        throw UsageError(std::format("{} takes a number from {} to {}, not '{}'", option, lowest, highest, text));
     }
     return *number;
 }
@@ -48,7 +47,7 @@ stillframe::Size parse_size(std::string_view option, std::string_view text) {
             return size;
         }
     }
-    throw UsageError(fmt::format("{} takes a width and a height in pixels, such as 1920x1080, not '{}'", option, text));
+    throw UsageError(std::format("{} takes a width and a height in pixels, such as 1920x1080, not '{}'", option, text));
 }
 
 } // namespace cli

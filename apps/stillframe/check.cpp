@@ -6,7 +6,8 @@
 #include <stillframe/authoring.hpp>
 #include <stillframe/preset_file.hpp>
 
-#include <fmt/core.h>
+#include <format>
+#include <print>
 
 namespace cli {
 namespace {
@@ -38,14 +39,14 @@ void check_files(const std::vector<std::string>& files) {
     for (const std::string& file : files) {
         try {
             check_file(file);
-            fmt::print(stderr, "{}: ok\n", file);
+            std::println(stderr, "{}: ok", file);
         } catch (const std::runtime_error& error) {
-            fmt::print(stderr, "{}\n", error.what());
+            std::println(stderr, "{}", error.what());
             ++faulty;
         }
     }
     if (faulty > 0) {
-        throw std::runtime_error(fmt::format("{} of {} files failed the check", faulty, files.size()));
+        throw std::runtime_error(std::format("{} of {} files failed the check", faulty, files.size()));
     }
 }
 

@@ -6,9 +6,8 @@
 #include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace cli {
 
@@ -22,7 +21,7 @@ stillframe::Effect find_effect(std::string_view name) {
 void set_parameter(stillframe::PresetFile& preset, std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string_view::npos) {
-        throw UsageError(fmt::format("--param takes NAME=VALUE, not '{}'", assignment));
+        throw UsageError(std::format("--param takes NAME=VALUE, not '{}'", assignment));
     }
     const stillframe::CompiledEffect& effect = *preset.preset.effect;
     const std::string name(require_usage(stillframe::match_parameter(effect, assignment.substr(0, equals))));
@@ -33,7 +32,7 @@ void set_parameter(stillframe::PresetFile& preset, std::string_view assignment) 
         std::erase_if(preset.preset.settings, [&](const auto& earlier) { return earlier.name == name; });
         preset.preset.settings.push_back({name, require_usage(stillframe::parse_value(*parameter, text))});
     } else if (text.empty()) {
-        throw UsageError(fmt::format("the parameter '{}' is a texture, so it takes the name of a picture file", name));
+        throw UsageError(std::format("the parameter '{}' is a texture, so it takes the name of a picture file", name));
     } else {
         preset.sources.textures[name] = text;
     }

@@ -2,13 +2,13 @@
 
 #include "picture_file.hpp"
 
-#include <fmt/core.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <format>
 #include <stdexcept>
 
 namespace cli {
@@ -63,7 +63,7 @@ Pixbuf decode(const PictureFile& file, const SideLimit& longest_side) {
                          gdk_pixbuf_loader_close(loader.get(), &error) != FALSE;
     if (guard.exceeded()) {
         g_clear_error(&error);
-        throw std::runtime_error(fmt::format("{}x{} is too large: the device's limit is {} pixels a side",
+        throw std::runtime_error(std::format("{}x{} is too large: the device's limit is {} pixels a side",
                                              guard.found.width, guard.found.height, longest_side.get()));
     }
     if (file.truncated) {
@@ -112,13 +112,13 @@ Picture Picture::load(const std::string& path, const SideLimit& longest_side) {
         }
         return picture;
     } catch (const std::exception& error) {
-        throw std::runtime_error(fmt::format("cannot load '{}': {}", path, error.what()));
+        throw std::runtime_error(std::format("cannot load '{}': {}", path, error.what()));
     }
 }
 
 Picture Picture::load_regular_file(const std::filesystem::path& path, std::uint32_t longest_side) {
     if (std::error_code ignored; is_other(status(path, ignored))) {
-        throw std::runtime_error(fmt::format("cannot load '{}': it is not a regular file", path.string()));
+        throw std::runtime_error(std::format("cannot load '{}': it is not a regular file", path.string()));
     }
     return load(path.string(), std::async(std::launch::deferred, [=] { return longest_side; }));
 }

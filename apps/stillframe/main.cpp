@@ -11,11 +11,11 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <fmt/core.h>
 
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <format>
 
 namespace {
 
@@ -26,7 +26,7 @@ cli::Backend parse_backend(std::string_view name) {
     if (const auto index = stillframe::match_name("back end", name, names)) {
         return static_cast<cli::Backend>(*index);
     }
-    throw cli::UsageError(fmt::format("--backend takes vulkan or opengl, not '{}'", name));
+    throw cli::UsageError(std::format("--backend takes vulkan or opengl, not '{}'", name));
 }
 
 /// Gives `command` its --backend, and makes it call `draw`. With STILLFRAME_VALIDATE=1, any complaint fails the run.
@@ -45,7 +45,7 @@ void add_drawing(CLI::App& command, const std::function<void(const cli::Graphics
         }
         draw(options);
         if (messages > 0) {
-            throw std::runtime_error(fmt::format("validation sent {} messages", messages.load()));
+            throw std::runtime_error(std::format("validation sent {} messages", messages.load()));
         }
     });
 }

@@ -23,6 +23,7 @@ add_custom_command(
 add_library(stillframe_unreal_glue STATIC glue/director.cpp glue/graph_backend.cpp glue/legs.cpp glue/renderer.cpp
             glue/views.cpp glue/words.cpp "${generated}/program_names.hpp")
 stillframe_target(stillframe_unreal_glue)
+stillframe_engine_standards(stillframe_unreal_glue)
 stillframe_unity(stillframe_unreal_glue)
 target_include_directories(stillframe_unreal_glue PUBLIC . "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(stillframe_unreal_glue SYSTEM PUBLIC "${generated}")

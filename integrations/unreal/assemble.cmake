@@ -1,5 +1,5 @@
 # Writes the self-contained plugin to PLUGIN. GENERATED has the HLSL, and the folders in EMBEDDED the effects' tables.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(here "${CMAKE_CURRENT_LIST_DIR}")
 set(root "${here}/../..")
 # Outside the module's folder, so that the build tool compiles it only through StillframeCore.cpp.

@@ -1,5 +1,5 @@
 # Writes OUTPUT, which defines embedded_glsl() over the lists FILES and HELPERS.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 set(lookups "")
 foreach(file IN LISTS FILES HELPERS)

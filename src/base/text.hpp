@@ -1,4 +1,4 @@
-// Builds error messages. The core may use only the standard library, and g++ 12 has no <format>.
+// Builds error messages. The standard libraries that engines bring cannot all be relied on for <format>.
 #pragma once
 
 #include <stillframe/picture.hpp>

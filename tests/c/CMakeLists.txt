@@ -1,10 +1,10 @@
-find_package(fmt REQUIRED)
 find_package(Vulkan REQUIRED)
 
 # Each public header compiles alone, and the C ones as C99 too.
 file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/stillframe/*")
 add_library(stillframe_headers_alone OBJECT)
 stillframe_target(stillframe_headers_alone)
+stillframe_engine_standards(stillframe_headers_alone)
 target_link_libraries(stillframe_headers_alone PRIVATE stillframe::base Vulkan::Headers)
 target_compile_options(stillframe_headers_alone PRIVATE -O0)
 set(functions "")
@@ -34,5 +34,5 @@ target_compile_definitions(c_tests PRIVATE
     STILLFRAME_PROJECT="${PROJECT_SOURCE_DIR}" STILLFRAME_BUILD="${PROJECT_BINARY_DIR}"
     STILLFRAME_VERSION="${PROJECT_VERSION}" WHOLE_LIBRARY="$<TARGET_FILE:stillframe_c>"
     LEAN_LIBRARY="$<TARGET_FILE:stillframe_c_lean>")
-target_link_libraries(c_tests PRIVATE stillframe::c stillframe_test_files stillframe_gl_host fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(c_tests PRIVATE stillframe::c stillframe_test_files stillframe_gl_host ${CMAKE_DL_LIBS})
 add_dependencies(c_tests example-sdl2-vulkan stillframe_c_lean stillframe_doc_code stillframe_love)

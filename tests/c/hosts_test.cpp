@@ -1,6 +1,8 @@
 // Other people's engines, as hosts of the C API, on an X server.
 #include "cli/display.hpp"
 
+#include <format>
+
 namespace test {
 namespace {
 
@@ -69,7 +71,7 @@ TEST_F(CHosts, LovePassesItsOwnChecksAndSavesWhileQuitting) {
         EXPECT_EQ(exit.status, 0) << mode;
         EXPECT_EQ(exit.err, "") << mode;
         EXPECT_EQ(exit.out, "all passed\n");
-        EXPECT_TRUE(same_picture(read_png(fmt::format("love/{}/last.png", mode)), solid({64, 48}, {255, 0, 0, 255})));
+        EXPECT_TRUE(same_picture(read_png(std::format("love/{}/last.png", mode)), solid({64, 48}, {255, 0, 0, 255})));
     }
     EXPECT_EQ(describe_video("love/plain/clip.mp4"), "64,48,25/1,3");
     EXPECT_EQ(describe_video("love/plain/last.mp4"), "64,48,25/1,1");

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED)
 find_package(OpenEXR 3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -13,6 +12,6 @@ target_link_libraries(stillframe_test_files PUBLIC stillframe_test_support OpenE
 stillframe_test(cli_tests authoring_test.cpp demo_test.cpp parameters_test.cpp pictures_test.cpp render_test.cpp
                 view_test.cpp)
 target_compile_definitions(cli_tests PRIVATE STILLFRAME_PROJECT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(cli_tests PRIVATE stillframe_arguments stillframe_test_files fmt::fmt PNG::PNG
+target_link_libraries(cli_tests PRIVATE stillframe_arguments stillframe_test_files PNG::PNG
                                         PkgConfig::STILLFRAME_TURBOJPEG)
 add_dependencies(cli_tests stillframe)

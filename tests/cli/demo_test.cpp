@@ -1,8 +1,7 @@
 #include "cli/display.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace test {
 namespace {
@@ -12,7 +11,7 @@ using testing::Not;
 using Demo = InFolder;
 
 std::string transition_name(std::size_t frame) {
-    return fmt::format("transition_{:03}.png", frame);
+    return std::format("transition_{:03}.png", frame);
 }
 
 std::size_t count_transition_frames(const std::string& folder) {
@@ -46,7 +45,7 @@ std::vector<Picture> check_film(const std::string& folder, bool with_video = tru
     constexpr std::size_t lead_in_and_tail = 24;
     if (with_video) {
         EXPECT_THAT(describe_video(folder + "/demo.mp4"),
-                    testing::EndsWith(fmt::format(",30/1,{}", frames.size() + lead_in_and_tail)));
+                    testing::EndsWith(std::format(",30/1,{}", frames.size() + lead_in_and_tail)));
     }
     return frames;
 }

@@ -2,7 +2,7 @@
 
 #include "cli/harness.hpp"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace test {
 
@@ -36,7 +36,7 @@ protected:
     /// The top left of the screen.
     Picture on_screen(stillframe::Size area = {320, 200}) const {
         const std::string bytes = tool({"ffmpeg", "-f", "x11grab", "-draw_mouse", "0", "-video_size",
-                                        fmt::format("{}x{}", area.width, area.height), "-i", display, "-frames:v", "1",
+                                        std::format("{}x{}", area.width, area.height), "-i", display, "-frames:v", "1",
                                         "-f", "rawvideo", "-pix_fmt", "rgba", "-"});
         return split_frames(bytes, area).at(0);
     }

@@ -1,6 +1,7 @@
 # The build compiles the code in these pages, and reports a fault at the page's own line. See extract.cmake.
 add_library(stillframe_doc_code OBJECT)
 stillframe_target(stillframe_doc_code)
+stillframe_engine_standards(stillframe_doc_code)
 target_link_libraries(stillframe_doc_code PRIVATE stillframe::vulkan stillframe::opengl stillframe::media)
 target_compile_options(stillframe_doc_code PRIVATE -O0 -Wno-unused)
 

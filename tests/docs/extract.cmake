@@ -1,6 +1,6 @@
 # Writes OUTPUT, which holds all the code that PAGE has in LANGUAGE, in order. That is each fenced block, and each
 # comment that runs from a line `<!-- LANGUAGE` to a line `-->`: those hold what the reader need not see.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(READ "${PAGE}" rest)
 set(line 1)
 set(code "")

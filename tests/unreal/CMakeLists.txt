@@ -5,7 +5,7 @@ set(unity "${plugin}/Source/Stillframe/Private/StillframeCore.cpp")
 add_library(unreal_packaged_core MODULE "${unity}")
 set_source_files_properties("${unity}" PROPERTIES GENERATED ON)
 add_dependencies(unreal_packaged_core stillframe_unreal_plugin)
-target_compile_features(unreal_packaged_core PRIVATE cxx_std_20)
+stillframe_engine_standards(unreal_packaged_core)
 target_include_directories(unreal_packaged_core PRIVATE "${plugin}/Source/ThirdParty/StillframeCore")
 # g++ takes a private class in an included file for one in a header.
 target_compile_options(unreal_packaged_core PRIVATE -O0 -fno-exceptions -fno-rtti -Wall -Wshadow -Wundef -Werror

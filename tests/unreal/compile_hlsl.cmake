@@ -1,5 +1,5 @@
 # Compiles each permutation of the packaged shader in SHADERS to OUTPUT/N.spv.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS "${SHADERS}/Programs/Chosen.ush" permutations REGEX "STILLFRAME_PROGRAM == ")
 list(TRANSFORM permutations REPLACE ".* " "")
 # The build looks for 0.spv, so that must not be there after a failure.

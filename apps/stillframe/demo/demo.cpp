@@ -5,9 +5,8 @@
 #include "interrupt.hpp"
 #include "window.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
+#include <print>
 
 namespace demo {
 namespace {
@@ -18,12 +17,12 @@ constexpr stillframe::Format display_format = stillframe::Format::rgba8_srgb;
 void finish_film(Game& game, const std::filesystem::path& folder) {
     game.finish_files();
     if (!game.film().over()) {
-        fmt::print(stderr, "Closed early, so the film in {} is incomplete.\n", folder.string());
+        std::println(stderr, "Closed early, so the film in {} is incomplete.", folder.string());
         return;
     }
     game.film().remove_surplus_frames();
-    fmt::print(stderr, "Wrote before.png, {} transition frames{} to {}\n", game.film().transition_frames(),
-               game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
+    std::println(stderr, "Wrote before.png, {} transition frames{} to {}", game.film().transition_frames(),
+                 game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
 }
 
 void run_headless(cli::Graphics& graphics, const std::filesystem::path& folder) {
@@ -82,7 +81,7 @@ void run(const Options& options, const cli::GraphicsOptions& graphics_options) {
                           options.folder);
             return;
         }
-        fmt::print(stderr, "No window can be opened here, so the demo runs headless.\n");
+        std::println(stderr, "No window can be opened here, so the demo runs headless.");
     }
     run_headless(*cli::Graphics::open(graphics_options), options.folder);
 }

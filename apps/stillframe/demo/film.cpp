@@ -1,8 +1,7 @@
 #include "film.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <string_view>
 
 namespace demo {
@@ -18,7 +17,7 @@ constexpr std::string_view after_name = "after.png";
 constexpr std::string_view video_name = "demo.mp4";
 
 std::string transition_name(int frame) {
-    return fmt::format("transition_{:03}.png", frame);
+    return std::format("transition_{:03}.png", frame);
 }
 
 } // namespace
@@ -27,7 +26,7 @@ Film::Film(fs::path folder) : folder_(std::move(folder)) {
     std::error_code error;
     fs::create_directories(folder_, error);
     if (error) {
-        throw std::runtime_error(fmt::format("cannot use the folder '{}': {}", folder_.string(), error.message()));
+        throw std::runtime_error(std::format("cannot use the folder '{}': {}", folder_.string(), error.message()));
     }
 }
 

@@ -2,9 +2,8 @@
 
 #include "window.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace cli {
 namespace {
@@ -47,7 +46,7 @@ void APIENTRY forward_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLe
 void throw_gl_error() {
     if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
         throw std::runtime_error(error == GL_OUT_OF_MEMORY ? "OpenGL ran out of memory"
-                                                           : fmt::format("OpenGL failed with error {:#x}", error));
+                                                           : std::format("OpenGL failed with error {:#x}", error));
     }
 }
 

@@ -8,13 +8,14 @@
 #include <stillframe/notation.hpp>
 #include <stillframe/recorder.hpp>
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <filesystem>
+#include <format>
+#include <print>
 
 namespace cli {
 namespace {
@@ -51,7 +52,7 @@ OutputKind kind_of(const std::string& out) {
     }
     if (!stillframe::file_type(out)) {
         throw UsageError(
-            fmt::format("-o takes - or a name that ends in .png, .jpg, .exr, .mp4, .webm or .gif, not '{}'", out));
+            std::format("-o takes - or a name that ends in .png, .jpg, .exr, .mp4, .webm or .gif, not '{}'", out));
     }
     const stillframe::Result<std::string> first = stillframe::sequence_path(out, 0);
     if (!first && resembles_pattern(std::filesystem::path(out).filename())) {
@@ -65,7 +66,7 @@ stillframe::Fit parse_fit(std::string_view text) {
     if (const auto index = stillframe::match_name("fit", text, names)) {
         return static_cast<stillframe::Fit>(*index);
     }
-    throw UsageError(fmt::format("--fit takes cover, contain or stretch, not '{}'", text));
+    throw UsageError(std::format("--fit takes cover, contain or stretch, not '{}'", text));
 }
 
 std::vector<float> listed_progress(std::string_view list) {
@@ -84,7 +85,7 @@ float progress_at(const stillframe::Easing& easing, double time) {
 std::vector<float> timed_progress(const stillframe::Easing& easing, double seconds, double fps) {
     const double frames = std::round(seconds * fps);
     if (frames < 1 || frames > most_frames) {
-        throw UsageError(fmt::format("a duration of {} s at --fps {} makes {} frames; there must be from 1 to {}",
+        throw UsageError(std::format("a duration of {} s at --fps {} makes {} frames; there must be from 1 to {}",
                                      seconds, fps, frames, most_frames));
     }
     std::vector<float> progress(static_cast<std::size_t>(frames));
@@ -96,10 +97,10 @@ std::vector<float> timed_progress(const stillframe::Easing& easing, double secon
 
 stillframe::PresetFile make_look(const RenderArguments& arguments) {
     if (arguments.preset && stillframe::is_shader_name(*arguments.preset)) {
-        throw UsageError(fmt::format("'{}' is a shader; give it to --effect", *arguments.preset));
+        throw UsageError(std::format("'{}' is a shader; give it to --effect", *arguments.preset));
     }
     if (arguments.effect && stillframe::is_preset_name(*arguments.effect)) {
-        throw UsageError(fmt::format("'{}' is a preset file; give it to --preset", *arguments.effect));
+        throw UsageError(std::format("'{}' is a preset file; give it to --preset", *arguments.effect));
     }
     stillframe::PresetFile look;
     if (arguments.preset) {
@@ -143,7 +144,7 @@ Plan make_plan(const RenderArguments& arguments) {
             plan.fps);
     }
     if (plan.kind == OutputKind::picture && plan.progress.size() > 1) {
-        throw UsageError(fmt::format("'{}' is one picture, but there are {} frames; give a pattern such as f_%03d.png, "
+        throw UsageError(std::format("'{}' is one picture, but there are {} frames; give a pattern such as f_%03d.png, "
                                      "a video, or one value for --at",
                                      plan.out, plan.progress.size()));
     }
@@ -161,9 +162,9 @@ void mention_older_pictures(const Plan& plan) {
         ++end;
     }
     if (end > first) {
-        fmt::print(
+        std::println(
             stderr,
-            "stillframe: warning: this run ends at '{}'; older pictures go on to '{}', and were left as they are\n",
+            "stillframe: warning: this run ends at '{}'; older pictures go on to '{}', and were left as they are",
             name(first - 1), name(end - 1));
     }
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <cstdio>
+#include <print>
 
 namespace cli {
 
@@ -29,7 +29,7 @@ public:
         next_draw_ = now + std::chrono::milliseconds(100);
         if (shown_) {
             const double fps = static_cast<double>(done_) / std::chrono::duration<double>(now - start_).count();
-            fmt::print(stderr, "\r[{:<{}}] {}/{} frames, {:.0f} fps\x1b[K", std::string(width * done_ / frames_, '#'),
+            std::print(stderr, "\r[{:<{}}] {}/{} frames, {:.0f} fps\x1b[K", std::string(width * done_ / frames_, '#'),
                        width, done_, frames_, fps);
         }
     }

@@ -7,9 +7,8 @@
 #include "render_effects.hpp"
 #include "sink.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <future>
 
 namespace cli {
@@ -157,7 +156,7 @@ void render(const RenderArguments& arguments, const GraphicsOptions& graphics_op
     auto to = start_loading(arguments.to);
     const auto graphics = open_graphics(graphics_options, longest_side);
     if (plan.size && std::max(plan.size->width, plan.size->height) > limit.get()) {
-        throw std::runtime_error(fmt::format("--size {}x{} is too large: the device's limit is {} pixels a side",
+        throw std::runtime_error(std::format("--size {}x{} is too large: the device's limit is {} pixels a side",
                                              plan.size->width, plan.size->height, limit.get()));
     }
 

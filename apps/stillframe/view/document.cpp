@@ -5,10 +5,9 @@
 #include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstdio>
+#include <print>
 #include <tuple>
 
 namespace view {
@@ -88,11 +87,11 @@ void attempt(const Path& path, std::string& problem, Load load) {
     try {
         load(text);
         problem.clear();
-        fmt::print(stderr, "Loaded {}\n", path.string());
+        std::println(stderr, "Loaded {}", path.string());
     } catch (const std::exception& error) {
         if (std::string message = with_quoted_lines(error.what(), path, text); message != problem) {
             problem = std::move(message);
-            fmt::print(stderr, "{}\n", problem);
+            std::println(stderr, "{}", problem);
         }
     }
 }

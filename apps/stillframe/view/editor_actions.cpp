@@ -3,9 +3,9 @@
 
 #include <stillframe/authoring.hpp>
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
+#include <print>
 
 namespace view {
 namespace {
@@ -33,7 +33,7 @@ void Editor::open(const Path& path) {
     } else if (stillframe::is_shader_name(path)) {
         document_.open_shader(path);
     } else {
-        throw std::runtime_error(fmt::format("'{}' is neither a .glsl shader nor a .toml preset", path.string()));
+        throw std::runtime_error(std::format("'{}' is neither a .glsl shader nor a .toml preset", path.string()));
     }
     filter_.clear();
     wants_chosen_in_view_ = true;
@@ -68,7 +68,7 @@ std::string Editor::title() const {
     const Path& preset = document_.preset_path();
     const Path& file = preset.empty() ? document_.shader_path() : preset;
     return file.empty() ? "Stillframe"
-                        : fmt::format("{}{} - Stillframe", file.filename().string(), document_.unsaved() ? "*" : "");
+                        : std::format("{}{} - Stillframe", file.filename().string(), document_.unsaved() ? "*" : "");
 }
 
 void Editor::press(Key key) {
@@ -186,7 +186,7 @@ void Editor::confirm_replacing(const Path& path, std::function<void()> write) {
         write();
         return;
     }
-    dialog_.ask(Confirmation{fmt::format("Replace {}?", path.string()),
+    dialog_.ask(Confirmation{std::format("Replace {}?", path.string()),
                              "A file of this name is already there. What it holds now will be lost.", "Replace",
                              std::move(write)});
 }
@@ -196,7 +196,7 @@ void Editor::confirm_discarding(std::function<void()> proceed) {
         proceed();
         return;
     }
-    dialog_.ask(Confirmation{fmt::format("Discard the changes to {}?", document_.preset_path().string()),
+    dialog_.ask(Confirmation{std::format("Discard the changes to {}?", document_.preset_path().string()),
                              "They have not been saved.", "Discard", std::move(proceed)});
 }
 
@@ -206,7 +206,7 @@ void Editor::close() {
         close_preset();
         return;
     }
-    dialog_.ask(Confirmation{fmt::format("Quit before {} is finished?", export_->path().string()),
+    dialog_.ask(Confirmation{std::format("Quit before {} is finished?", export_->path().string()),
                              "The GIF will not be written.", "Quit", close_preset});
 }
 
@@ -252,13 +252,13 @@ float Editor::aspect() const {
 void Editor::report(const std::string& news) {
     news_ = news;
     failure_.clear();
-    fmt::print(stderr, "{}\n", news);
+    std::println(stderr, "{}", news);
 }
 
 void Editor::fail(const std::string& message) {
     news_.clear();
     failure_ = message;
-    fmt::print(stderr, "{}\n", message);
+    std::println(stderr, "{}", message);
 }
 
 } // namespace view

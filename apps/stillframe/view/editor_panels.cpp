@@ -1,7 +1,6 @@
 // How the editor looks. editor_actions.cpp has what it does.
 #include "editor.hpp"
 
-#include <fmt/core.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

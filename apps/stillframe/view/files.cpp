@@ -1,6 +1,5 @@
 #include "files.hpp"
 
-#include <fmt/core.h>
 #include <glib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include <cctype>
 #include <cerrno>
 #include <charconv>
+#include <format>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
@@ -110,18 +110,18 @@ bool is_taken(const Path& path) {
 void require_file(const Path& path) {
     if (std::error_code error; !fs::is_regular_file(path, error)) {
         throw std::runtime_error(
-            fmt::format("cannot read '{}': {}", path.string(), error ? error.message() : "it is not a file"));
+            std::format("cannot read '{}': {}", path.string(), error ? error.message() : "it is not a file"));
     }
 }
 
 std::string read_text(const Path& path, std::size_t most_bytes) {
     require_file(path);
     if (fs::file_size(path) > most_bytes) {
-        throw std::runtime_error(fmt::format("'{}' is larger than the limit of {} bytes", path.string(), most_bytes));
+        throw std::runtime_error(std::format("'{}' is larger than the limit of {} bytes", path.string(), most_bytes));
     }
     std::ifstream file(path, std::ios::binary);
     if (!file) {
-        throw std::system_error(errno, std::generic_category(), fmt::format("cannot read '{}'", path.string()));
+        throw std::system_error(errno, std::generic_category(), std::format("cannot read '{}'", path.string()));
     }
     return {std::istreambuf_iterator<char>(file), {}};
 }
@@ -130,13 +130,13 @@ void write_text(const Path& path, const std::string& text) {
     const Path target = fs::weakly_canonical(path);
     const bool replaces = fs::exists(target);
     if (replaces && (!fs::is_regular_file(target) || access(target.c_str(), W_OK) != 0)) {
-        throw std::runtime_error(fmt::format("cannot save '{}': it is not a file that may be written", path.string()));
+        throw std::runtime_error(std::format("cannot save '{}': it is not a file that may be written", path.string()));
     }
     const int mode = replaces ? static_cast<int>(fs::status(target).permissions()) : 0666;
     GError* error = nullptr;
     if (g_file_set_contents_full(target.c_str(), text.data(), std::ssize(text), G_FILE_SET_CONTENTS_CONSISTENT, mode,
                                  &error) == FALSE) {
-        const std::string message = fmt::format("cannot save '{}': {}", path.string(), error->message);
+        const std::string message = std::format("cannot save '{}': {}", path.string(), error->message);
         g_error_free(error);
         throw std::runtime_error(message);
     }
@@ -152,20 +152,20 @@ std::string with_comments_of(std::string_view old, std::string_view fresh) {
     for (const TomlLine& line : toml_lines(old)) {
         const bool is_news = !line.comment.empty() && std::ranges::count(lines, line.comment, &TomlLine::comment) == 0;
         if (line.key.empty()) {
-            pending += is_news ? fmt::format("{}\n", line.comment) : "";
+            pending += is_news ? std::format("{}\n", line.comment) : "";
             continue;
         }
         const std::size_t place = std::ranges::find(lines, line.key, &TomlLine::key) - lines.begin();
         above[std::exchange(is_heading, false) ? 0 : place] += std::exchange(pending, {});
         if (is_news && place < lines.size()) {
-            beside[place] += fmt::format(" {}", line.comment);
+            beside[place] += std::format(" {}", line.comment);
         } else if (is_news) {
-            above.back() += fmt::format("# {}\n", trimmed(line.text));
+            above.back() += std::format("# {}\n", trimmed(line.text));
         }
     }
     std::string merged;
     for (std::size_t place = 0; place < lines.size(); ++place) {
-        merged += fmt::format("{}{}{}\n", above[place], lines[place].text, beside[place]);
+        merged += std::format("{}{}{}\n", above[place], lines[place].text, beside[place]);
     }
     return merged + above.back() + pending;
 }
@@ -177,13 +177,13 @@ std::string with_quoted_lines(std::string_view message, const Path& file, std::s
     std::string quoted;
     std::size_t last_number = 0;
     for (const std::string_view line : lines_of(message)) {
-        quoted += fmt::format("{}{}", quoted.empty() ? "" : "\n", line);
+        quoted += std::format("{}{}", quoted.empty() ? "" : "\n", line);
         std::size_t number = 0;
         if (line.starts_with(prefix)) {
             std::from_chars(std::to_address(line.begin()) + prefix.size(), std::to_address(line.end()), number);
         }
         if (number > 0 && number <= code.size() && std::exchange(last_number, number) != number) {
-            quoted += fmt::format("\n    {} |  {}", number, trimmed(code[number - 1]).substr(0, longest_quote));
+            quoted += std::format("\n    {} |  {}", number, trimmed(code[number - 1]).substr(0, longest_quote));
         }
     }
     return quoted;

@@ -1,9 +1,8 @@
 #include "gif_export.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 namespace view {
 namespace {
@@ -24,7 +23,7 @@ std::vector<double> frame_times(double seconds, const GifOptions& options, still
     const double resting = std::round(double{options.rest} * options.fps);
     const double frames = moving + 2 * resting;
     if (frames * size.width * size.height > most_pixels) {
-        throw std::runtime_error(fmt::format("{} frames of {}x{} are too much for a GIF: the limit is {} megapixels",
+        throw std::runtime_error(std::format("{} frames of {}x{} are too much for a GIF: the limit is {} megapixels",
                                              frames, size.width, size.height, most_pixels / 1e6));
     }
     std::vector<double> times(static_cast<std::size_t>(frames));
@@ -55,7 +54,7 @@ GifExport::~GifExport() {
 
 bool GifExport::advance() {
     if (!problem_.empty()) {
-        throw std::runtime_error(fmt::format("cannot export '{}': {}", path_.string(), problem_));
+        throw std::runtime_error(std::format("cannot export '{}': {}", path_.string(), problem_));
     }
     require(recorder_.status());
     if (encoding()) {
