@@ -80,8 +80,15 @@ public:
         --reading_;
         if (!result.pixels) {
             ++counters_.dropped;
-            if (offline_ || result.outcome == Outcome::failed || result.outcome == Outcome::device_lost) {
-                give_up(take_error(result));
+            const bool failed = offline_ || result.outcome == Outcome::failed || result.outcome == Outcome::device_lost;
+            // After a cancel, reads may well end without pixels.
+            if (failed && !given_up_) {
+                keep_first_failure(take_error(result));
+                stopped_ = true;
+            }
+            // In real time, the frames that are waiting are as good as those that were written.
+            if (offline_) {
+                give_up();
             }
         } else if (given_up_) {
             ++counters_.dropped;
@@ -104,14 +111,14 @@ public:
 
     void cancel() {
         const std::lock_guard lock(mutex_);
-        give_up({});
+        give_up();
     }
 
     /// For the Recorder's destructor.
     void leave() {
         std::unique_lock lock(mutex_);
         if (offline_ && !stopped_) {
-            give_up({});
+            give_up();
         }
         lock.unlock();
         finish();
@@ -149,16 +156,12 @@ public:
 private:
     static constexpr std::size_t default_queue_frames = 8;
 
-    /// Takes and writes no more frames. Without a `cause`, it is the host's wish. The mutex is held.
-    void give_up(Status cause) {
+    /// Takes and writes no more frames. The mutex is held.
+    void give_up() {
         if (finished_) {
             return;
         }
-        // After a cancel, reads may well end without pixels.
-        if (!std::exchange(given_up_, true)) {
-            failure_ = std::move(cause);
-        }
-        stopped_ = true;
+        given_up_ = stopped_ = true;
         abandoned_ = offline_;
         work_changed_.notify_one();
         progressed_.notify_all();
@@ -208,10 +211,9 @@ private:
             lock.unlock();
             const Status status = guarded([&] { return has_frame ? write_next(std::move(queued)) : sink_->tend(); });
             lock.lock();
-            wish_ = sink_->wish();
             (status ? counters_.written : counters_.dropped) += has_frame ? 1 : 0;
             if (!status) {
-                give_up({});
+                give_up();
                 keep_first_failure(status);
             }
         }
@@ -234,6 +236,8 @@ private:
     Pixels pop_queue() {
         Pixels frame = std::move(queue_.front());
         queue_.erase(queue_.begin());
+        sink_->expect(frame.layout().size);
+        wish_ = sink_->wish();
         progressed_.notify_all();
         return frame;
     }

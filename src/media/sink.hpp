@@ -29,8 +29,10 @@ public:
     Sink& operator=(const Sink&) = delete;
     virtual ~Sink() = default;
 
-    /// May change with each `write`.
+    /// May change with each `expect`.
     virtual Wish wish() const = 0;
+    /// Hears of each frame's size, in order, which may be long before the frame is written.
+    virtual void expect(Size /*frame*/) {}
     virtual Status write(Pixels pixels) = 0;
     /// Called several times a second while there are no frames.
     virtual Status tend() { return {}; }

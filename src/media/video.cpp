@@ -87,9 +87,17 @@ public:
 
     // A GIF has neither 4:2:0 nor a need for even sizes.
     Wish wish() const override {
-        // Rows that start on words take one set of pipelines at every scaled size, so a host can warm that up.
-        const std::uint32_t row_alignment = request_size_ == Size{} ? 1 : 4;
+        // Rows that start on words take the same pipelines at every size, so a host can warm those up.
+        constexpr std::uint32_t row_alignment = 4;
         return {type_ == VideoType::gif ? Output::rgb8 : Output::nv12, Alpha::opaque, request_size_, row_alignment};
+    }
+
+    void expect(Size frame) override {
+        if (size_ == Size{}) {
+            size_ = frame;
+        } else if (frame != size_) {
+            request_size_ = fitting_request(frame, size_);
+        }
     }
 
     Status write_view(const PixelView& frame, Stamp stamp) override {
@@ -99,12 +107,8 @@ public:
         Bytes header;
         if (format_ == Format::unknown) {
             format_ = frame.layout.format;
-            size_ = frame.layout.size;
             header = matroska::stream_header(size_, matroska::four_cc(format_),
                                              type_ == VideoType::gif ? gif_fps(options_.fps) : options_.fps);
-        }
-        if (frame.layout.size != size_) {
-            request_size_ = fitting_request(frame.layout.size, size_);
         }
         const double time = timeline_.next(stamp.seconds);
         if (Status status = hold_for_palette(time); !status) {

@@ -360,6 +360,16 @@ TEST_F(BehindASlowEncoder, SmallFramesAreLimitedByTheirNumber) {
     EXPECT_THAT(recorder.counters(), FieldsAre(offered, 0, 1, offered - 1)) << "cancelling drops the copies too";
 }
 
+TEST_F(BehindASlowEncoder, AResizeReachesTheNextRequestAndALostDeviceKeepsTheFramesThatWait) {
+    ASSERT_NO_FATAL_FAILURE(fill_backlog(20, {64, 36}));
+    EXPECT_EQ(recorder.request().size, (Size{1920, 0}));
+    recorder.frame().on_done({Outcome::device_lost, Error(ErrorCode::device_lost, "the device hung")});
+    write_file("bin/go", "");
+    EXPECT_TRUE(fails(recorder.finish(), ErrorCode::device_lost, {"the device hung"}));
+    EXPECT_THAT(recorder.counters(), FieldsAre(offered + 1, 0, offered, 1));
+    EXPECT_EQ(decode_luma("clip.mp4").size(), offered);
+}
+
 TEST_F(Recordings, ConvertOddSizedRgbToPaddedBt709) {
     Recorder recorder = start("clip.mp4", {.mode = offline, .fps = 29.97, .encoder_arguments = {"-qp", "0"}});
     recorder.add(flat(layout_of({65, 47}, Format::bgra8_srgb, 4), {0, 0, 255, 0}));
@@ -377,11 +387,11 @@ TEST_F(Recordings, FitFramesOfAnotherSizeBetweenBars) {
     };
     add_red({8, 8});
     EXPECT_EQ(recorder.request().size, Size{});
+    EXPECT_EQ(recorder.request().row_alignment, 4) << "or some widths would need other pipelines";
     add_red({100, 50});
     EXPECT_EQ(recorder.request().size, (Size{8, 0})) << "from here on the GPU scales";
     add_red({2, 4});
     EXPECT_EQ(recorder.request().size, (Size{0, 8}));
-    EXPECT_EQ(recorder.request().row_alignment, 4) << "or some widths would need other pipelines";
     ASSERT_THAT(recorder.finish(), Succeeds());
 
     std::vector<double> expected;
