@@ -67,7 +67,7 @@ public:
 
     const render::Capabilities& capabilities() const override { return capabilities_; }
     render::FormatSupport support(Format format) const override { return support_of(gl_, format); }
-    Result<render::Image> adopt(const void* description, const char* argument, bool needs_handle) const override;
+    Result<render::Image> adopt(const void* description, const char* argument, render::Purpose purpose) const override;
 
     Result<std::unique_ptr<render::Surface>> make_surface(Size size, Format format) override {
         return std::make_unique<Surface>(gl_, size, format);
@@ -145,7 +145,7 @@ Result<Attachment> Backend::inspect(const Image& image, const char* argument, bo
     return found;
 }
 
-Result<render::Image> Backend::adopt(const void* description, const char* argument, bool needs_handle) const {
+Result<render::Image> Backend::adopt(const void* description, const char* argument, render::Purpose purpose) const {
     const auto& image = *static_cast<const Image*>(description);
     if (image.size.width == 0 || image.size.height == 0) {
         return render::Image{}; // A minimised window's emptiness is the cause to report.
@@ -154,8 +154,8 @@ Result<render::Image> Backend::adopt(const void* description, const char* argume
         return valid.error();
     }
     // Warming up takes a description whose objects do not exist yet, as single-sampled.
-    const auto inspected = inspect(image, argument, !needs_handle);
-    if (!inspected && needs_handle) {
+    const auto inspected = inspect(image, argument, purpose == render::Purpose::warm_up_source);
+    if (!inspected && purpose == render::Purpose::record) {
         return inspected.error();
     }
     const Attachment found = inspected

@@ -11,6 +11,7 @@ namespace {
 using render::Context;
 using render::Image;
 using render::ImageRole;
+using render::Purpose;
 
 constexpr std::uint32_t most_warmed = 65536;
 /// The identity of an image that is both source and target, whose handle may have been left out.
@@ -20,8 +21,8 @@ Status health_of(const std::shared_ptr<Context>& context) {
     return context ? context->health() : Error::fixed(ErrorCode::closed, "the Gpu is not attached");
 }
 
-Result<Image> describe(Context& context, ImageRef image, const char* argument, ImageRole role) {
-    return render::adopt_image(*context.resources().backend, {image, argument, role, false});
+Result<Image> describe(Context& context, ImageRef image, const char* argument, ImageRole role, Purpose purpose) {
+    return render::adopt_image(*context.resources().backend, {image, argument, role, purpose});
 }
 
 /// Runs `prepare` on the source's description, and reserves for `count` operations.
@@ -35,7 +36,8 @@ Status warm(const std::shared_ptr<Context>& context, const render::ImageArgument
     if (count > most_warmed) {
         status = base::make_error(ErrorCode::too_large, "count is ", count, ", but may be at most ", most_warmed);
     }
-    auto image = status ? describe(*context, source.reference, source.name, source.role) : status.error();
+    auto image = status ? describe(*context, source.reference, source.name, source.role, Purpose::warm_up_source)
+                        : status.error();
     status = image ? prepare(*image) : image.error();
     return context->report(status ? context->reserve(count) : status);
 }
@@ -60,7 +62,7 @@ Status Gpu::warm_up(const Preset& preset, ImageRef screen) {
 
 Status Gpu::warm_up(const Preset& preset, ImageRef source, ImageRef target) {
     return warm(context_, {source, "source", ImageRole::color_source}, 1, [&](Image& scene) -> Status {
-        auto screen = describe(*context_, target, "target", ImageRole::target);
+        auto screen = describe(*context_, target, "target", ImageRole::target, Purpose::describe);
         if (source.description == target.description) {
             scene.identity = screen->identity = same_image;
         }
@@ -72,8 +74,8 @@ Status Gpu::preload(std::vector<Preset> presets, ImageRef screen, Callback<void(
     if (Status usable = health_of(context_); !usable) {
         return usable;
     }
-    auto image = describe(*context_, screen, "screen", ImageRole::color_source);
-    image = image ? describe(*context_, screen, "screen", ImageRole::target) : image;
+    auto image = describe(*context_, screen, "screen", ImageRole::color_source, Purpose::warm_up_source);
+    image = image ? describe(*context_, screen, "screen", ImageRole::target, Purpose::describe) : image;
     if (image) {
         image->identity = same_image;
         context_->preload(std::move(presets), *image, std::move(on_ready));
@@ -109,7 +111,7 @@ Result<PixelLayout> Gpu::layout_of(const Source& source, const ReadRequest& requ
     }
     Result<Image> image = Image{};
     if (const auto* reference = std::get_if<ImageRef>(&source)) {
-        image = describe(*context_, *reference, "source", ImageRole::read_source);
+        image = describe(*context_, *reference, "source", ImageRole::read_source, Purpose::describe);
     } else {
         const auto still =
             render::usable_still(*std::get_if<Still>(&source), context_->resources().surfaces, nullptr, "source");

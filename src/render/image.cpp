@@ -72,7 +72,7 @@ Result<Image> adopt_image(const Backend& backend, const ImageArgument& argument)
     if (argument.reference.description == nullptr) {
         return make_error(ErrorCode::invalid_argument, argument.name, " is an empty ImageRef");
     }
-    auto image = backend.adopt(argument.reference.description, argument.name, argument.needs_handle);
+    auto image = backend.adopt(argument.reference.description, argument.name, argument.purpose);
     if (!image) {
         return image;
     }

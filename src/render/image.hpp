@@ -16,7 +16,7 @@ struct ImageArgument {
     ImageRef reference;
     const char* name;
     ImageRole role;
-    bool needs_handle = true;
+    Purpose purpose = Purpose::record;
 };
 
 /// Adopts a host's image and refuses one that cannot serve.

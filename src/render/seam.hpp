@@ -75,6 +75,13 @@ struct Image {
     Usage usage{};
 };
 
+/// Why a host's image is adopted. Only recording needs its handle.
+enum class Purpose : std::uint8_t {
+    record,
+    warm_up_source, ///< The back end may allocate what a snapshot of it takes.
+    describe,
+};
+
 enum class Aspect : std::uint8_t { color, depth, stencil };
 
 /// `placed` can draw any end. The others are shortcuts for no image, and for one that fills the target.
@@ -217,8 +224,8 @@ public:
     virtual const Capabilities& capabilities() const = 0;
     virtual FormatSupport support(Format format) const = 0;
 
-    /// Translates a host's description. Messages start with `argument`. Only warming up does without a handle.
-    virtual Result<Image> adopt(const void* description, const char* argument, bool needs_handle) const = 0;
+    /// Translates a host's description. Messages start with `argument`.
+    virtual Result<Image> adopt(const void* description, const char* argument, Purpose purpose) const = 0;
 
     virtual Result<std::unique_ptr<Surface>> make_surface(Size size, Format format) = 0;
     virtual Result<std::unique_ptr<Buffer>> make_buffer(Memory memory, std::uint64_t bytes) = 0;

@@ -95,9 +95,9 @@ render::FormatSupport Backend::support(Format format) const {
     return index < support_.size() ? support_[index] : render::FormatSupport{};
 }
 
-Result<render::Image> Backend::adopt(const void* description, const char* argument, bool needs_handle) const {
+Result<render::Image> Backend::adopt(const void* description, const char* argument, render::Purpose purpose) const {
     const auto& image = *static_cast<const Image*>(description);
-    if (const Status valid = validate_description(image, argument, needs_handle); !valid) {
+    if (const Status valid = validate_description(image, argument, purpose == render::Purpose::record); !valid) {
         return valid.error();
     }
     const Size size = render::mip_size({image.extent.width, image.extent.height}, image.mip_level);

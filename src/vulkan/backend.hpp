@@ -12,7 +12,7 @@ public:
 
     const render::Capabilities& capabilities() const override { return capabilities_; }
     render::FormatSupport support(Format format) const override;
-    Result<render::Image> adopt(const void* description, const char* argument, bool needs_handle) const override;
+    Result<render::Image> adopt(const void* description, const char* argument, render::Purpose purpose) const override;
 
     Result<std::unique_ptr<render::Surface>> make_surface(Size size, Format format) override;
     Result<std::unique_ptr<render::Buffer>> make_buffer(render::Memory memory, std::uint64_t bytes) override;

@@ -6,7 +6,8 @@
 
 namespace {
 
-thread_local std::uint64_t allocations = 0;
+/// Atomic, since the compiler may assume that `new` changes no plain variable.
+thread_local std::atomic<std::uint64_t> allocations = 0;
 
 } // namespace
 
@@ -171,7 +172,7 @@ struct Backend final : Counted<render::Backend> {
     render::FormatSupport support(sf::Format /*format*/) const override { return {true, true, true}; }
 
     Result<render::Image> adopt(const void* description, const char* /*argument*/,
-                                bool /*needs_handle*/) const override {
+                                render::Purpose /*purpose*/) const override {
         const auto& image = *static_cast<const FakeImage*>(description);
         return render::Image{.host = description,
                              .identity = reinterpret_cast<std::uintptr_t>(description),

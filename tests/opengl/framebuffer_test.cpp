@@ -264,6 +264,8 @@ TEST_P(OpenGl, EachFormatIsResolvedThroughARenderbufferThatIsMadeOnce) {
     for (const GLenum internal : formats) {
         images.push_back({.size = window_size, .framebuffer = bind_new(window_size, internal, 4)});
         paint(solid(window_size, blue));
+        require(gpu.layout_of(images.back()));
+        EXPECT_EQ(gl_log().renderbuffer_formats.size(), images.size() - 1) << "asking for a layout allocates nothing";
         require(gpu.warm_up_read(images.back(), {}));
     }
     EXPECT_THAT(std::exchange(gl_log().renderbuffer_formats, {}), testing::ElementsAreArray(formats));

@@ -137,7 +137,7 @@ private:
 
     stillframe::render::Image adopted(unreal::Texture& texture) const {
         const stillframe::vulkan::Image& description = image_of(texture);
-        return host::require(backend_.adopt(&description, "texture", true));
+        return host::require(backend_.adopt(&description, "texture", stillframe::render::Purpose::record));
     }
 
     Rig& rig_;

@@ -166,9 +166,9 @@ public:
         return {.sample = usable, .filter = usable, .draw = usable, .copy_rows = false};
     }
 
-    Result<render::Image> adopt(const void* description, const char* argument, bool needs_handle) const override {
+    Result<render::Image> adopt(const void* description, const char* argument, render::Purpose purpose) const override {
         const auto& image = *static_cast<const Image*>(description);
-        if (needs_handle && image.texture == nullptr) {
+        if (purpose == render::Purpose::record && image.texture == nullptr) {
             return base::make_error(ErrorCode::invalid_argument, argument, " has no texture");
         }
         if (image.format == Format::unknown || !support(image.format).sample) {
