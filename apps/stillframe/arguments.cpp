@@ -34,7 +34,8 @@ std::vector<std::string_view> split_list(std::string_view text) {
 double parse_number(std::string_view option, std::string_view text, double lowest, double highest) {
     const auto number = stillframe::parse_number(text);
     if (!number || *number < lowest || *number > highest) {
-        throw UsageError(std::format("{} takes a number from {} to {}, not '{}'", option, lowest, highest, text));
+        throw UsageError(
+            std::format("{} takes a number from {:.10g} to {:.10g}, not '{}'", option, lowest, highest, text));
     }
     return *number;
 }

@@ -85,8 +85,9 @@ float progress_at(const stillframe::Easing& easing, double time) {
 std::vector<float> timed_progress(const stillframe::Easing& easing, double seconds, double fps) {
     const double frames = std::round(seconds * fps);
     if (frames < 1 || frames > most_frames) {
-        throw UsageError(std::format("a duration of {} s at --fps {} makes {} frames; there must be from 1 to {}",
-                                     seconds, fps, frames, most_frames));
+        throw UsageError(
+            std::format("a duration of {:.10g} s at --fps {:.10g} makes {:.0f} frames; there must be from 1 to {:.0f}",
+                        seconds, fps, frames, most_frames));
     }
     std::vector<float> progress(static_cast<std::size_t>(frames));
     for (std::size_t frame = 1; frame < progress.size(); ++frame) {

@@ -23,8 +23,9 @@ std::vector<double> frame_times(double seconds, const GifOptions& options, still
     const double resting = std::round(double{options.rest} * options.fps);
     const double frames = moving + 2 * resting;
     if (frames * size.width * size.height > most_pixels) {
-        throw std::runtime_error(std::format("{} frames of {}x{} are too much for a GIF: the limit is {} megapixels",
-                                             frames, size.width, size.height, most_pixels / 1e6));
+        throw std::runtime_error(
+            std::format("{:.0f} frames of {}x{} are too much for a GIF: the limit is {} megapixels", frames, size.width,
+                        size.height, most_pixels / 1e6));
     }
     std::vector<double> times(static_cast<std::size_t>(frames));
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
