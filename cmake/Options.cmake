@@ -12,7 +12,7 @@ option(STILLFRAME_APPS "Build the command line, the examples and the benchmark" 
 option(STILLFRAME_UNREAL "Assemble the Unreal plugin" ${STILLFRAME_APPS})
 option(STILLFRAME_TESTS "Build the tests" ${top_level_on_linux})
 option(STILLFRAME_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
-option(STILLFRAME_UNITY "Compile each program and test as one file, which is much quicker" ON)
+option(STILLFRAME_UNITY "Compile each library, program and test as one file, which is much quicker" ON)
 option(STILLFRAME_WERROR "Treat warnings as errors" OFF)
 set(STILLFRAME_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 

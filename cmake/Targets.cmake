@@ -7,10 +7,6 @@ function(stillframe_target name)
         # Vulkan's structs are meant to be filled in part, with the rest zero.
         target_compile_options(${name} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wundef -Wconversion
                                                -Wno-sign-conversion -Wno-missing-field-initializers)
-        if(CMAKE_UNITY_BUILD)
-            # These would complain of one file's private names, on meeting them in another.
-            target_compile_options(${name} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-        endif()
     endif()
     set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${STILLFRAME_WERROR})
     if(STILLFRAME_SANITIZE)
@@ -27,7 +23,7 @@ function(stillframe_engine_standards name)
 endfunction()
 
 # Compiles a target's sources as one file, since most of the time goes on the headers and templates that they share.
-# A source with options of its own stays apart. The libraries do not use this, so that a game links only what it calls.
+# A source with options of its own stays apart.
 function(stillframe_unity name)
     if(NOT STILLFRAME_UNITY)
         return()
@@ -65,6 +61,7 @@ function(stillframe_library name)
     add_library(${target} STATIC ${arg_UNPARSED_ARGUMENTS})
     stillframe_product(${target} ${name})
     stillframe_target(${target})
+    stillframe_unity(${target})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                          PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -1,5 +1,6 @@
 function(stillframe_c_settings target)
     stillframe_target(${target})
+    stillframe_unity(${target})
     stillframe_engine_standards(${target})
     # A program in C needs no C++ compiler to use it.
     set_target_properties(${target} PROPERTIES INTERFACE_COMPILE_FEATURES "" POSITION_INDEPENDENT_CODE ON
