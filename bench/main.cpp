@@ -54,7 +54,7 @@ struct Arguments {
 using Apis = std::vector<std::unique_ptr<Api>>;
 
 bool is_chosen(const std::vector<std::string>& choice, const std::string& name) {
-    return choice.empty() || std::ranges::count(choice, name) > 0;
+    return choice.empty() || std::ranges::contains(choice, name);
 }
 
 /// The peer, or null, and what to say about it.

@@ -372,9 +372,8 @@ public:
     GlApi()
         : device_{"OpenGL", text_of(glGetString(GL_RENDERER)), false, "version " + text_of(glGetString(GL_VERSION))} {
         // OpenGL has no query for it.
-        device_.software =
-            std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader"},
-                                [&](const char* name) { return device_.name.find(name) != std::string::npos; });
+        device_.software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader"},
+                                               [&](const char* name) { return device_.name.contains(name); });
     }
 
     const Device& device() const override { return device_; }

@@ -181,7 +181,7 @@ public:
 
 private:
     bool wants(const std::string& group) const {
-        return options_.groups.empty() || std::ranges::count(options_.groups, group) > 0;
+        return options_.groups.empty() || std::ranges::contains(options_.groups, group);
     }
 
     const std::string& api_name(std::size_t api) const { return options_.apis[api]->device().api; }

@@ -7,6 +7,8 @@ function(stillframe_test name)
     stillframe_unity(${name})
     target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
     target_link_libraries(${name} PRIVATE GTest::gmock_main rapidcheck)
+    # rapidcheck's headers use std::aligned_storage, which C++23 deprecates.
+    target_compile_options(${name} PRIVATE -Wno-deprecated-declarations)
     # Tests spend longer compiling than running.
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

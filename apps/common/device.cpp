@@ -133,7 +133,7 @@ void Device::choose_physical_device() {
         vkGetPhysicalDeviceProperties(candidate, &properties);
         const auto family = graphics_family(candidate, surface_);
         if (family && properties.apiVersion >= VK_API_VERSION_1_2 &&
-            std::string_view(properties.deviceName).find(wanted) != std::string_view::npos &&
+            std::string_view(properties.deviceName).contains(wanted) &&
             (physical_ == VK_NULL_HANDLE || rank(properties.deviceType) > rank(properties_.deviceType))) {
             physical_ = candidate;
             properties_ = properties;

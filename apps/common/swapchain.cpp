@@ -11,7 +11,7 @@ VkFormat choose_format(const Device& device, Swapchain::Encoding encoding) {
                             : std::array{VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM};
     for (const VkSurfaceFormatKHR& offer :
          enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical(), device.surface())) {
-        if (offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && std::ranges::count(wanted, offer.format) > 0) {
+        if (offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR && std::ranges::contains(wanted, offer.format)) {
             return offer.format;
         }
     }

@@ -50,12 +50,12 @@ static stillframe_vulkan_image screen_of(const Window* window) {
 static void change_room(stillframe_player* player, const stillframe_preset* preset) {
     const float halfway = 0.5F;
     const stillframe_play_options options = {sizeof options, .thresholds = &halfway, .threshold_count = 1};
-    stillframe_player_change_scene(player, preset, &options, NULL);
+    stillframe_player_change_scene(player, preset, &options, nullptr);
 }
 
 static void follow_events(stillframe_player* player, Game* game) {
     stillframe_event event = {sizeof event};
-    while (stillframe_player_poll(player, &event, NULL)) {
+    while (stillframe_player_poll(player, &event, nullptr)) {
         if (event.type == STILLFRAME_EVENT_COVERED) {
             game->room = 1 - game->room;
             game->screenshot = "frozen.png";
@@ -89,10 +89,10 @@ int main(void) {
     stillframe_error error = {STILLFRAME_OK};
     stillframe_gpu* gpu = attach(&window, &game, &error);
     stillframe_preset* iris = stillframe_preset_builtin("iris", &error);
-    stillframe_player* player = stillframe_player_create(NULL, &error);
-    stillframe_saver* saver = stillframe_saver_create(NULL, &error);
+    stillframe_player* player = stillframe_player_create(nullptr, &error);
+    stillframe_saver* saver = stillframe_saver_create(nullptr, &error);
     stillframe_vulkan_image screen = screen_of(&window);
-    const bool ready = error.code == STILLFRAME_OK && !stillframe_gpu_warm_up(gpu, iris, &screen, NULL, &error);
+    const bool ready = error.code == STILLFRAME_OK && !stillframe_gpu_warm_up(gpu, iris, &screen, nullptr, &error);
 
     change_room(player, iris);
     for (Uint64 last = SDL_GetTicks64(); ready && follow_keys(player, iris); SDL_Delay(5)) {
@@ -106,14 +106,14 @@ int main(void) {
         draw_room(&window, game.room);
 
         screen = screen_of(&window);
-        stillframe_work* work = stillframe_vulkan_record(gpu, window.commands, NULL, NULL);
-        stillframe_work_draw(work, step, &screen, NULL);
-        if (game.screenshot != NULL) {
-            stillframe_work_save(work, &screen, saver, game.screenshot, NULL);
-            game.screenshot = NULL;
+        stillframe_work* work = stillframe_vulkan_record(gpu, window.commands, nullptr, nullptr);
+        stillframe_work_draw(work, step, &screen, nullptr);
+        if (game.screenshot != nullptr) {
+            stillframe_work_save(work, &screen, saver, game.screenshot, nullptr);
+            game.screenshot = nullptr;
         }
         submit_and_present(&window);
-        stillframe_vulkan_submitted(work, window.queue, NULL);
+        stillframe_vulkan_submitted(work, window.queue, nullptr);
     }
 
     stillframe_gpu_destroy(gpu); // This finishes the reads, so the saver has them all.

@@ -21,7 +21,7 @@ static void create_instance(Window* window) {
     const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
     const VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
                                        .enabledExtensionCount = count, .ppEnabledExtensionNames = extensions};
-    CHECK(vkCreateInstance(&info, NULL, &window->instance));
+    CHECK(vkCreateInstance(&info, nullptr, &window->instance));
     require(SDL_Vulkan_CreateSurface(window->sdl, window->instance, &window->surface), "Creating the surface");
 }
 
@@ -57,7 +57,7 @@ static void create_device(Window* window) {
     const VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue, .enabledExtensionCount = 1,
                                      .ppEnabledExtensionNames = &extension};
-    CHECK(vkCreateDevice(window->physical_device, &info, NULL, &window->device));
+    CHECK(vkCreateDevice(window->physical_device, &info, nullptr, &window->device));
     vkGetDeviceQueue(window->device, window->queue_family, 0, &window->queue);
 }
 
@@ -92,13 +92,13 @@ static void create_pass(Window* window) {
                                          .pSubpasses = &subpass,
                                          .dependencyCount = 1,
                                          .pDependencies = &after_acquiring};
-    CHECK(vkCreateRenderPass(window->device, &info, NULL, &window->pass));
+    CHECK(vkCreateRenderPass(window->device, &info, nullptr, &window->pass));
 }
 
 static VkSemaphore create_semaphore(const Window* window) {
     const VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     VkSemaphore semaphore = VK_NULL_HANDLE;
-    CHECK(vkCreateSemaphore(window->device, &info, NULL, &semaphore));
+    CHECK(vkCreateSemaphore(window->device, &info, nullptr, &semaphore));
     return semaphore;
 }
 
@@ -107,7 +107,7 @@ static SwapchainImage wrap_image(const Window* window, VkImage image) {
     const VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image,
                                         .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = window->format,
                                         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
-    CHECK(vkCreateImageView(window->device, &view, NULL, &wrapped.view));
+    CHECK(vkCreateImageView(window->device, &view, nullptr, &wrapped.view));
     const VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                                  .renderPass = window->pass,
                                                  .attachmentCount = 1,
@@ -115,7 +115,7 @@ static SwapchainImage wrap_image(const Window* window, VkImage image) {
                                                  .width = window->extent.width,
                                                  .height = window->extent.height,
                                                  .layers = 1};
-    CHECK(vkCreateFramebuffer(window->device, &framebuffer, NULL, &wrapped.framebuffer));
+    CHECK(vkCreateFramebuffer(window->device, &framebuffer, nullptr, &wrapped.framebuffer));
     return wrapped;
 }
 
@@ -140,8 +140,8 @@ static void create_swapchain(Window* window) {
                                            .preTransform = surface.currentTransform,
                                            .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
                                            .presentMode = VK_PRESENT_MODE_FIFO_KHR};
-    CHECK(vkCreateSwapchainKHR(window->device, &info, NULL, &window->swapchain));
-    CHECK(vkGetSwapchainImagesKHR(window->device, window->swapchain, &window->image_count, NULL));
+    CHECK(vkCreateSwapchainKHR(window->device, &info, nullptr, &window->swapchain));
+    CHECK(vkGetSwapchainImagesKHR(window->device, window->swapchain, &window->image_count, nullptr));
     require(window->image_count <= MAX_SWAPCHAIN_IMAGES, "Fitting the swapchain's images");
     VkImage images[MAX_SWAPCHAIN_IMAGES];
     CHECK(vkGetSwapchainImagesKHR(window->device, window->swapchain, &window->image_count, images));
@@ -153,11 +153,11 @@ static void create_swapchain(Window* window) {
 static void destroy_swapchain(Window* window) {
     CHECK(vkQueueWaitIdle(window->queue));
     for (uint32_t i = 0; i < window->image_count; ++i) {
-        vkDestroyFramebuffer(window->device, window->images[i].framebuffer, NULL);
-        vkDestroyImageView(window->device, window->images[i].view, NULL);
-        vkDestroySemaphore(window->device, window->images[i].rendered, NULL);
+        vkDestroyFramebuffer(window->device, window->images[i].framebuffer, nullptr);
+        vkDestroyImageView(window->device, window->images[i].view, nullptr);
+        vkDestroySemaphore(window->device, window->images[i].rendered, nullptr);
     }
-    vkDestroySwapchainKHR(window->device, window->swapchain, NULL);
+    vkDestroySwapchainKHR(window->device, window->swapchain, nullptr);
     window->swapchain = VK_NULL_HANDLE;
     window->image_count = 0;
 }
@@ -167,7 +167,7 @@ Window open_window(const char* title, int width, int height) {
     require(SDL_Init(SDL_INIT_VIDEO) == 0, "Starting SDL");
     window.sdl =
         SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height, SDL_WINDOW_VULKAN);
-    require(window.sdl != NULL, "Opening the window");
+    require(window.sdl != nullptr, "Opening the window");
     create_instance(&window);
     create_device(&window);
     window.format = choose_format(&window);
@@ -176,25 +176,25 @@ Window open_window(const char* title, int width, int height) {
 
     const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .queueFamilyIndex = window.queue_family};
-    CHECK(vkCreateCommandPool(window.device, &pool, NULL, &window.pool));
+    CHECK(vkCreateCommandPool(window.device, &pool, nullptr, &window.pool));
     const VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                   .commandPool = window.pool, .commandBufferCount = 1};
     CHECK(vkAllocateCommandBuffers(window.device, &commands, &window.commands));
     const VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT};
-    CHECK(vkCreateFence(window.device, &fence, NULL, &window.finished));
+    CHECK(vkCreateFence(window.device, &fence, nullptr, &window.finished));
     window.acquired = create_semaphore(&window);
     return window;
 }
 
 void close_window(Window* window) {
     destroy_swapchain(window);
-    vkDestroySemaphore(window->device, window->acquired, NULL);
-    vkDestroyFence(window->device, window->finished, NULL);
-    vkDestroyCommandPool(window->device, window->pool, NULL);
-    vkDestroyRenderPass(window->device, window->pass, NULL);
-    vkDestroyDevice(window->device, NULL);
-    vkDestroySurfaceKHR(window->instance, window->surface, NULL);
-    vkDestroyInstance(window->instance, NULL);
+    vkDestroySemaphore(window->device, window->acquired, nullptr);
+    vkDestroyFence(window->device, window->finished, nullptr);
+    vkDestroyCommandPool(window->device, window->pool, nullptr);
+    vkDestroyRenderPass(window->device, window->pass, nullptr);
+    vkDestroyDevice(window->device, nullptr);
+    vkDestroySurfaceKHR(window->instance, window->surface, nullptr);
+    vkDestroyInstance(window->instance, nullptr);
     SDL_DestroyWindow(window->sdl);
     SDL_Quit();
 }

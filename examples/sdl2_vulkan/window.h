@@ -5,8 +5,6 @@
 #include <SDL.h>
 #include <vulkan/vulkan_core.h>
 
-#include <stdbool.h>
-
 enum { MAX_SWAPCHAIN_IMAGES = 16 };
 
 typedef struct {

@@ -83,7 +83,7 @@ bool parse_item(Cursor& cursor, Names structs, Numbers& numbers, int depth = 0) 
     const std::string_view type = cursor.take().text;
     std::optional<Shape> shape = shape_of(type);
     // Any other name is a function, such as `radians`.
-    if (!shape && std::ranges::count(structs, type) == 0) {
+    if (!shape && !std::ranges::contains(structs, type)) {
         return false;
     }
     if (cursor.accept("[")) {

@@ -159,7 +159,7 @@ void note_unset(Code code, std::string_view type, const Words& renamed, Edits& e
             continue;
         }
         const Code declarator = code.subspan(start, end - start);
-        const bool has_value = std::ranges::count(declarator, "=", &Token::text) > 0;
+        const bool has_value = std::ranges::contains(declarator, "=", &Token::text);
         if (!declarator.empty() && declarator[0]->kind == Token::Kind::word && !has_value &&
             (declarator.size() == 1 || declarator[1]->text == "[")) {
             start_at_zero(declarator, type, renamed, edits);

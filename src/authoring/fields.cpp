@@ -56,7 +56,7 @@ Field::Table Field::table(std::span<const std::string_view> keys) const {
     }
     Table fields;
     for (const Field& child : children()) {
-        const bool british = fold(child.key()) == "colour" && std::ranges::count(keys, "color") > 0;
+        const bool british = fold(child.key()) == "colour" && std::ranges::contains(keys, "color");
         const std::string_view name = british ? "color" : keys[child.take(match_name("key", child.key(), keys))];
         if (!fields.emplace(name, child).second) {
             child.refuse(quote(name) + " is given twice");

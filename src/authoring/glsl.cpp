@@ -26,10 +26,9 @@ std::string to_glsl([[maybe_unused]] std::span<const std::uint32_t> spirv) {
         for (const spirv_cross::Resource& block : resources.uniform_buffers) {
             compiler.set_name(block.base_type_id, "StillframeBlock" + std::to_string(binding(block)));
         }
-        constexpr std::uint32_t first_texture_binding = 2;
+        constexpr std::uint32_t binding_of_from = 2;
         for (const spirv_cross::Resource& texture : resources.sampled_images) {
-            compiler.set_name(texture.id,
-                              "stillframeTexture" + std::to_string(binding(texture) - first_texture_binding));
+            compiler.set_name(texture.id, "stillframeTexture" + std::to_string(binding(texture) - binding_of_from));
         }
         const std::string text = compiler.compile();
         return text.substr(text.find('\n') + 1);

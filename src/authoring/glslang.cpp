@@ -52,8 +52,8 @@ Error error_from_log(const char* log, std::string_view file) {
     std::string message;
     std::istringstream lines(restore_names(log));
     for (std::string line; std::getline(lines, line);) {
-        if (!line.starts_with(marker) || line.find("compilation terminated") != std::string::npos ||
-            line.find("compilation errors.") != std::string::npos) {
+        if (!line.starts_with(marker) || line.contains("compilation terminated") ||
+            line.contains("compilation errors.")) {
             continue;
         }
         line.erase(0, marker.size());
@@ -61,7 +61,7 @@ Error error_from_log(const char* log, std::string_view file) {
         if (line.starts_with(main_name)) {
             return base::make_error(ErrorCode::shader, file, ": ", no_transition);
         }
-        if (line.find("No function definition") != std::string::npos) {
+        if (line.contains("No function definition")) {
             std::string signature;
             std::getline(lines >> std::ws, signature);
             const std::string function = signature.substr(0, signature.find('('));

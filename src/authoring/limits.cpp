@@ -63,7 +63,7 @@ private:
 
     static bool is_called(const Token& token) {
         constexpr std::array keywords{"return", "if", "else", "for", "while", "do", "switch", "case"};
-        return token.text == "]" || (token.kind == Token::Kind::word && std::ranges::count(keywords, token.text) == 0);
+        return token.text == "]" || (token.kind == Token::Kind::word && !std::ranges::contains(keywords, token.text));
     }
 
     std::size_t length_ = 0;
@@ -156,7 +156,7 @@ private:
             const std::vector<Code> dimensions = read_dimensions();
             if (at_ < code_.size() && code_[at_]->kind == Token::Kind::word) {
                 constexpr std::array before_expressions{"return", "else", "do", "case"};
-                const bool is_type = std::ranges::count(before_expressions, token.text) == 0;
+                const bool is_type = !std::ranges::contains(before_expressions, token.text);
                 type = is_type ? std::optional(array_of(element, dimensions)) : std::nullopt;
                 is_constant = is_constant || token.text == "const";
             } else if (type && !is_struct) {
@@ -213,7 +213,7 @@ private:
         constexpr std::string_view closers = ")]}";
         const std::size_t start = at_;
         std::string awaited;
-        while (at_ < code_.size() && (!awaited.empty() || ends.find(code_[at_]->text[0]) == std::string_view::npos)) {
+        while (at_ < code_.size() && (!awaited.empty() || !ends.contains(code_[at_]->text[0]))) {
             const Token& token = take();
             if (token.text == "struct") {
                 throw Fault{token.line, "a struct cannot be defined within an expression"};
@@ -222,7 +222,7 @@ private:
                 awaited += closers[kind];
             } else if (awaited.ends_with(token.text[0])) {
                 awaited.pop_back();
-            } else if (closers.find(token.text[0]) != std::string_view::npos) {
+            } else if (closers.contains(token.text[0])) {
                 throw Fault{token.line, "the " + quote(token.text) + " does not match the bracket that is open"};
             }
         }
@@ -286,7 +286,7 @@ private:
         if (size.depth == 0) {
             // What is neither is a matrix, or a helper's struct of about that size.
             const bool is_vector = name.text.find("vec") <= 1;
-            size.parts = is_vector || std::ranges::count(scalars, name.text) > 0 ? 1 : matrix_parts;
+            size.parts = is_vector || std::ranges::contains(scalars, name.text) ? 1 : matrix_parts;
         }
         return size;
     }

@@ -26,7 +26,7 @@ Error bad_text(const Parts&... parts) {
 /// Levenshtein's.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<std::size_t> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (const char letter : from) {
         std::size_t diagonal = row[0]++;
         for (std::size_t i = 0; i < to.size(); ++i) {
@@ -341,9 +341,8 @@ bool is_color(const Parameter& parameter) {
     std::string words = std::string(parameter.name).append(" ").append(parameter.description);
     std::ranges::replace(words, ' ', '.');
     return parameter.type == ScalarType::real && parameter.components >= 3 &&
-           std::ranges::any_of(
-               std::array{"color", "colour", "tint", "rgb", "background"},
-               [folded = fold(words)](const char* word) { return folded.find(word) != std::string::npos; });
+           std::ranges::any_of(std::array{"color", "colour", "tint", "rgb", "background"},
+                               [folded = fold(words)](const char* word) { return folded.contains(word); });
 }
 
 Range range_of(const Parameter& parameter) {

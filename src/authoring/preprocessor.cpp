@@ -56,7 +56,7 @@ public:
             }
         }
         macro.body.assign(rest.rest().begin(), rest.rest().end());
-        if (std::ranges::count(macro.body, "#", &Token::text) > 0) {
+        if (std::ranges::contains(macro.body, "#", &Token::text)) {
             throw Fault{name.line, "a macro cannot use '#' or '##', which WebGL 1 lacks"};
         }
         const Macro& kept = macros_.emplace(name.text, macro).first->second;

@@ -52,7 +52,7 @@ Keys step_keys() {
 }
 
 bool is_among(const Field& field, const Keys& keys) {
-    return fold(field.key()) == "colour" || std::ranges::count(keys, fold(field.key()), fold) > 0;
+    return fold(field.key()) == "colour" || std::ranges::contains(keys, fold(field.key()), fold);
 }
 
 const Field* find(const Field::Table& fields, std::string_view key) {
@@ -212,7 +212,7 @@ void read_setting(const Field& field, const std::string& typed, const CompiledEf
                      "; move it above [parameters]");
     }
     const std::string name(field.take(matched));
-    if (settings.textures.contains(name) || std::ranges::count(settings.values, name, &Setting::name) > 0) {
+    if (settings.textures.contains(name) || std::ranges::contains(settings.values, name, &Setting::name)) {
         field.refuse(quote(name) + " is given twice");
     }
     if (const Parameter* parameter = find_parameter(effect, name)) {
@@ -308,7 +308,7 @@ private:
         const auto stray = std::ranges::find_if(children, [&](const Field& child) { return !is_among(child, keys); });
         if (stray != children.end()) {
             const std::optional<Field> named =
-                std::ranges::count(keys, "preset") > 0 ? table.find("preset") : std::nullopt;
+                std::ranges::contains(keys, "preset") ? table.find("preset") : std::nullopt;
             const std::optional<Field> own = table.find("effect");
             fs::path source;
             const Effect effect = named ? read_step_preset(*named, source).preset.effect

@@ -217,7 +217,7 @@ private:
             }
         }
         for (const auto& [name, picture] : textures) {
-            const bool known = std::ranges::count(effect.textures, name) > 0;
+            const bool known = std::ranges::contains(effect.textures, name);
             put(name, known ? file_name(picture) : fail("the effect '", effect.name, "' has no texture ", quote(name)));
         }
     }

@@ -26,7 +26,7 @@ Result<std::string> read_text_file(const std::filesystem::path& file, std::size_
     if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
         return refuse(ErrorCode::io, "the file cannot be read");
     }
-    if (text.find('\0') != std::string::npos) {
+    if (text.contains('\0')) {
         return refuse(ErrorCode::invalid_argument, "the file is binary or UTF-16; save it as UTF-8 text");
     }
     return text;

@@ -67,7 +67,7 @@ std::vector<Token> tokenize(std::string_view source) {
         std::size_t length = 1;
         if (source.starts_with(no_break_space)) {
             length = no_break_space.size();
-        } else if (white_space.find(source[0]) == std::string_view::npos) {
+        } else if (!white_space.contains(source[0])) {
             Token token = first_token(source);
             token.opens_directive = token.text == "#" && !line_has_code;
             in_directive = in_directive || token.opens_directive;

@@ -36,7 +36,7 @@ Status check_shape(std::string_view text, std::string_view file) {
             length = std::min(text.find('\n', at), text.size()) - at;
         } else if (c == '.') {
             ++dots;
-        } else if (std::string_view("[]{}=,\n").find(c) != std::string_view::npos) {
+        } else if (std::string_view("[]{}=,\n").contains(c)) {
             brackets += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
             entries += c == '=' || (c == ']' && brackets <= 1) ? 1 + dots : 0;
             dots = 0;

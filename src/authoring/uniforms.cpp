@@ -95,7 +95,7 @@ private:
             if (uniform.remarks.empty()) {
                 uniform.remarks = describe_from_above(tokens_, start);
             }
-            if (std::ranges::count(found_.textures, uniform.name, &Uniform::name) > 0) {
+            if (std::ranges::contains(found_.textures, uniform.name, &Uniform::name)) {
                 return refuse("the texture " + quote(uniform.name) + " is declared already");
             }
             list.push_back(std::move(uniform));

@@ -81,7 +81,7 @@ Status check_name(std::string_view path) {
     if (path.empty()) {
         return Error::fixed(ErrorCode::invalid_argument, "the name is empty");
     }
-    if (path.find('\0') != std::string_view::npos) {
+    if (path.contains('\0')) {
         return Error::fixed(ErrorCode::invalid_argument, "the name contains a NUL character");
     }
     return {};

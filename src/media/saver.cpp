@@ -87,7 +87,7 @@ public:
 
     Status wait() {
         std::unique_lock lock(mutex_);
-        if (std::ranges::count(jobs_, std::this_thread::get_id(), &Job::runner) != 0) {
+        if (std::ranges::contains(jobs_, std::this_thread::get_id(), &Job::runner)) {
             return Error::fixed(ErrorCode::invalid_argument, "Saver::wait was called inside on_saved");
         }
         idle_.wait(lock, [this] { return writing_ == 0; });

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace stillframe::vulkan {
 namespace {
@@ -49,8 +50,7 @@ Status validate_description(const Image& image, const char* argument, bool needs
     if (std::popcount(samples) > 1 || samples > VK_SAMPLE_COUNT_64_BIT) {
         return make_error(ErrorCode::invalid_argument, argument, ".samples, ", samples, ", is not a sample count");
     }
-    if (image.mip_level >=
-        static_cast<std::uint32_t>(std::bit_width(std::max(image.extent.width, image.extent.height)))) {
+    if (std::cmp_greater_equal(image.mip_level, std::bit_width(std::max(image.extent.width, image.extent.height)))) {
         return make_error(ErrorCode::out_of_range, argument, ".mip_level, ", image.mip_level, ", is beyond any that a ",
                           Size{image.extent.width, image.extent.height}, " image has");
     }

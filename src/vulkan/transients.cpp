@@ -93,7 +93,7 @@ Result<std::array<VkDescriptorBufferInfo, draw_buffers>> Transients::uniforms(co
 
 Result<VkImageView> Transients::view(const render::Image& image, VkImageAspectFlags aspect, VkImageUsageFlags usage) {
     if (const auto* surface = static_cast<const Surface*>(image.surface);
-        surface && surface->view() != VK_NULL_HANDLE) {
+        image.host == nullptr && surface->view() != VK_NULL_HANDLE) {
         return surface->view();
     }
     const Image& description = description_of(image);

@@ -143,7 +143,7 @@ TEST(CLibrary, EveryCallRefusesOrIgnoresNulls) {
     const Words takes_none{"stillframe_player_create", "stillframe_preset_create", "stillframe_saver_create",
                            "stillframe_sequence_create"};
 #define C_FUNCTION(name)                                                                                               \
-    if (std::ranges::count(takes_none, #name) == 0) {                                                                  \
+    if (!std::ranges::contains(takes_none, #name)) {                                                                   \
         call_with_nulls(#name, name);                                                                                  \
     }
 #include "c_functions.inc"
@@ -156,7 +156,7 @@ TEST(CLibrary, ConstantsHaveTheNumbersOfTheEnumerators) {
         for (int value = static_cast<int>(first); value <= static_cast<int>(last); ++value) {
             std::string line = prefix + name(static_cast<Enum>(value)) + " = " + std::to_string(value + offset) + ",";
             std::ranges::transform(line, line.begin(), toupper);
-            EXPECT_TRUE(header.find("STILLFRAME_" + line) != std::string::npos) << line;
+            EXPECT_TRUE(header.contains("STILLFRAME_" + line)) << line;
         }
         EXPECT_STREQ(name(static_cast<Enum>(static_cast<int>(last) + 1)), "unknown") << prefix << " has grown";
     };

@@ -106,7 +106,7 @@ INSTANTIATE_TEST_SUITE_P(, DemoInWindow, testing::ValuesIn(backends), [](const a
 TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--backend", GetParam()},
                  only_with(GetParam(), windowed()));
-    const auto said = [&](const char* words) { return demo.err().find(words) != std::string::npos; };
+    const auto said = [&](const char* words) { return demo.err().contains(words); };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
     ASSERT_TRUE(eventually([&] {
         xdotool({"windowsize", "%1", "333", "401", "sleep", "0.2", "windowsize", "%1", "480", "270", "sleep", "0.2"});

@@ -10,8 +10,7 @@ namespace test {
 class OnDisplay : public InFolder {
 protected:
     OnDisplay() {
-        if (!eventually(
-                [&] { return server.out().ends_with('\n') || server.err().find("Xvfb:") != std::string::npos; })) {
+        if (!eventually([&] { return server.out().ends_with('\n') || server.err().contains("Xvfb:"); })) {
             throw std::runtime_error("Xvfb did not start: " + server.err());
         }
         display = ":" + std::to_string(std::stoi(server.out()));

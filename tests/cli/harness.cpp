@@ -126,7 +126,7 @@ testing::AssertionResult succeeded(const Exit& exit) {
 }
 
 testing::AssertionResult failed(const Exit& exit, int status, const Words& mentions) {
-    const auto mentioned = [&](const std::string& words) { return exit.err.find(words) != std::string::npos; };
+    const auto mentioned = [&](const std::string& words) { return exit.err.contains(words); };
     return testing::AssertionResult(exit.status == status && exit.out.empty() &&
                                     std::ranges::all_of(mentions, mentioned))
            << "status " << exit.status << ", " << exit.out.size() << " bytes of output, and the message: " << exit.err;

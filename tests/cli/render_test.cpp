@@ -378,7 +378,7 @@ TEST_F(Render, ATerminalGetsAProgressBarButNoRawPixels) {
     EXPECT_TRUE(eventually([&] {
         std::array<char, 4096> bytes{};
         shown.append(bytes.data(), std::max<ssize_t>(read(screen.number, bytes.data(), bytes.size()), 0));
-        return shown.find("#] 30/30 frames") != std::string::npos;
+        return shown.contains("#] 30/30 frames");
     })) << shown;
 }
 

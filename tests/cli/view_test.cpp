@@ -69,8 +69,7 @@ protected:
 
     testing::AssertionResult says(const std::string& words) const {
         const Process& viewer = viewer_.value(); // NOLINT(bugprone-unchecked-optional-access): it throws.
-        return testing::AssertionResult(eventually([&] { return viewer.err().find(words) != std::string::npos; }))
-               << viewer.err();
+        return testing::AssertionResult(eventually([&] { return viewer.err().contains(words); })) << viewer.err();
     }
 
     testing::AssertionResult previews(Rgba color, bool with_error = false) const {
@@ -134,8 +133,7 @@ TEST_P(View, SavesEditsWithAllThatThePresetHeldAndExportsAGif) {
     int wiggle = 0;
     ASSERT_TRUE(eventually([&] {
         const std::string x = std::to_string(preview_x + 10 * (++wiggle % 2));
-        return xdotool({"mousemove", "--window", "%1", x, std::to_string(preview_y), "getwindowname"}).find('*') !=
-               std::string::npos;
+        return xdotool({"mousemove", "--window", "%1", x, std::to_string(preview_y), "getwindowname"}).contains('*');
     }));
     tool({"xdotool", "mouseup", "1"}, windowed());
 

@@ -196,7 +196,7 @@ TEST_P(OpenGlHosts, FreezeChangeLevelAndSaveScreenshots) {
 
 TEST_P(OpenGlHosts, SayThatAnOldContextIsTooOld) {
     Process game = start({"MESA_GL_VERSION_OVERRIDE=2.1"});
-    ASSERT_TRUE(eventually([&] { return game.err().find("OpenGL 3.3 or ES 3.0 is needed") != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return game.err().contains("OpenGL 3.3 or ES 3.0 is needed"); }));
     EXPECT_EQ(game.wait().status, 1);
 }
 

@@ -98,7 +98,7 @@ TEST(PastALimit, AnEffectIsRefusedWithinASecondAndAMemoryCap) {
     };
     for (const auto& [source, words] : cases) {
         expect_quick_refusal([](std::string_view text) -> sf::Status { return sf::compile_effect("big", text); },
-                             source + (source.find("transition") == std::string::npos ? end : ""), words);
+                             source + (!source.contains("transition") ? end : ""), words);
     }
 }
 

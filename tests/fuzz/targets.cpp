@@ -107,7 +107,7 @@ bool run_effect(std::string_view text) {
 bool run_dialect(std::string_view text) {
     namespace authoring = sf::authoring;
     const std::vector<authoring::Token> written = authoring::tokenize(text);
-    hold(authoring::describe_effect(written).find('\n') == std::string::npos, "a description of several lines");
+    hold(!authoring::describe_effect(written).contains('\n'), "a description of several lines");
     const auto tokens = authoring::preprocess(written, "fuzzed");
     if (!accepted(tokens, "fuzzed:") || !accepted(authoring::check_limits(*tokens, "fuzzed"), "fuzzed:")) {
         return false;
@@ -174,7 +174,7 @@ bool may_leave_the_folder(std::string_view text) {
             return true;
         }
     }
-    return text.find("..") != std::string_view::npos;
+    return text.contains("..");
 }
 
 bool same(const sf::Preset& a, const sf::Preset& b) {

@@ -148,7 +148,7 @@ TEST_F(Effects, ChangeThroughoutTheirDuration) {
     const std::vector<float> quarters{0, 0.25F, 0.5F, 0.75F, 1};
     for_each_case([&](const Effect& effect, Size size, const Settings& settings) {
         // A narrow strip has too few rows to show fine steps, and an edge in a corner has few pixels to change.
-        const bool strip = std::ranges::count(shapes, size) == 0;
+        const bool strip = !std::ranges::contains(shapes, size);
         const double least = strip || !settings.empty() ? 0 : 0.005;
         const Film steps = run(effect, size, strip ? quarters : tenths, settings);
         for (std::size_t i = 1; i < steps.between.size(); ++i) {

@@ -131,8 +131,8 @@ TEST(Jpeg, KeepsAColourInEveryChannelOrder) {
             ASSERT_NEAR(picture.samples[i], expected[i % expected.size()], 2) << name(format) << " at " << i;
         }
         // Exif's tag A001 is the colour space, a short, and 1 is sRGB. One channel is data.
-        const bool tagged = picture.tags.contains("APP1") &&
-                            picture.tags.at("APP1").find("\xA0\1\0\3\0\0\0\1\0\1"s) != std::string::npos;
+        const bool tagged =
+            picture.tags.contains("APP1") && picture.tags.at("APP1").contains("\xA0\1\0\3\0\0\0\1\0\1"s);
         EXPECT_EQ(tagged, format != Format::r8);
     }
 }

@@ -159,7 +159,7 @@ std::string_view as_text(const Bytes& bytes) {
 
 testing::AssertionResult fails(const Status& status, ErrorCode code, const std::vector<std::string>& words) {
     const std::string message = status.error().message();
-    const auto said = [&](const std::string& word) { return message.find(word) != std::string::npos; };
+    const auto said = [&](const std::string& word) { return message.contains(word); };
     return testing::AssertionResult(status.error().code() == code && std::ranges::all_of(words, said))
            << name(status.error().code()) << ": " << message;
 }

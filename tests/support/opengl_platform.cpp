@@ -205,7 +205,7 @@ public:
             {Call::wait, {}}};
         std::uint64_t count = kind == Call::wait ? gl_log().waits : 0;
         for (const auto& [name, times] : gl_log().calls) {
-            count += kind == Call::any || std::ranges::count(functions.at(kind), name) > 0 ? times : 0;
+            count += kind == Call::any || std::ranges::contains(functions.at(kind), name) ? times : 0;
         }
         return count;
     }

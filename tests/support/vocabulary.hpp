@@ -54,7 +54,7 @@ struct ReadNotes {
 /// `EXPECT_TRUE(refused(status, code, "words"))`: the message must hold those words.
 inline testing::AssertionResult refused(const sf::Status& status, sf::ErrorCode code, std::string_view words) {
     const std::string_view message = status.error().message();
-    if (status.error().code() == code && message.find(words) != std::string_view::npos) {
+    if (status.error().code() == code && message.contains(words)) {
         return testing::AssertionSuccess();
     }
     return testing::AssertionFailure() << "got " << name(status.error().code()) << ": " << message;

@@ -384,7 +384,7 @@ TEST(UnrealWords, AReadMustFitOneTexture) {
 TEST(UnrealWords, BandsCarryAnyRangeAtAnyPitch) {
     std::mt19937 random(1);
     std::vector<std::uint32_t> words(std::size_t{300} * unreal::row_words);
-    std::iota(words.begin(), words.end(), 1U);
+    std::ranges::iota(words, 1U);
     for (int i = 0; i < 40; ++i) {
         const std::size_t count = 1 + random() % (words.size() >> i % 20);
         const std::size_t first = random() % (words.size() - count + 1);

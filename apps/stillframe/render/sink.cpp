@@ -163,7 +163,7 @@ private:
 bool stays_opaque(const stillframe::Preset& preset) {
     const auto sets_alpha = [&](const stillframe::Parameter& parameter) {
         return parameter.components == 4 &&
-               std::ranges::count(preset.settings, parameter.name, &stillframe::Setting::name) > 0;
+               std::ranges::contains(preset.settings, parameter.name, &stillframe::Setting::name);
     };
     return is_built_in(preset.effect) && preset.color.a == 1 &&
            std::ranges::none_of(preset.effect->parameters, sets_alpha);

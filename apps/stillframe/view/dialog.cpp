@@ -21,7 +21,7 @@ std::vector<std::string> names_in(const Path& folder, const std::vector<std::str
         std::error_code unknown;
         const std::string name = entry->path().filename();
         const bool is_folder = entry->is_directory(unknown);
-        if (!name.starts_with('.') && (is_folder || std::ranges::count(extensions, extension_of(name)) > 0)) {
+        if (!name.starts_with('.') && (is_folder || std::ranges::contains(extensions, extension_of(name)))) {
             names.push_back(is_folder ? name + '/' : name);
         }
     }

@@ -123,7 +123,7 @@ PresetFile Document::current() const {
         return std::ranges::find(effect->parameters, setting.name, &stillframe::Parameter::name);
     });
     std::erase_if(file.sources.textures,
-                  [&](const auto& texture) { return std::ranges::count(effect->textures, texture.first) == 0; });
+                  [&](const auto& texture) { return !std::ranges::contains(effect->textures, texture.first); });
     return file;
 }
 
@@ -144,7 +144,7 @@ void Document::follow_shader(const Path& path) {
         preset_ = {};
         preset_problem_.clear();
     }
-    if (!path.empty() && std::ranges::count(shaders_, path) == 0) {
+    if (!path.empty() && !std::ranges::contains(shaders_, path)) {
         shaders_.push_back(path);
     }
 }

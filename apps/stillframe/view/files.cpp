@@ -150,7 +150,7 @@ std::string with_comments_of(std::string_view old, std::string_view fresh) {
     std::string pending;
     bool is_heading = true;
     for (const TomlLine& line : toml_lines(old)) {
-        const bool is_news = !line.comment.empty() && std::ranges::count(lines, line.comment, &TomlLine::comment) == 0;
+        const bool is_news = !line.comment.empty() && !std::ranges::contains(lines, line.comment, &TomlLine::comment);
         if (line.key.empty()) {
             pending += is_news ? std::format("{}\n", line.comment) : "";
             continue;

@@ -146,7 +146,7 @@ Numbers value_of(const stillframe::Preset& preset, const Parameter& parameter) {
 }
 
 bool is_picture_name(const Path& path) {
-    return std::ranges::count(picture_extensions, extension_of(path)) > 0;
+    return std::ranges::contains(picture_extensions, extension_of(path));
 }
 
 void ask_for_picture(Dialog& dialog, const Path& current, std::function<void(const Path&)> on_answer) {

@@ -72,7 +72,7 @@ public:
         text = replaced(replaced(text, "gl_FragCoord", "sfPosition"), "frag_main", "sfMain");
         text = replaced(replaced(text, " mod(", " sfMod("), "(mod(", "(sfMod(");
         text = replaced(replaced(text, "-mod(", "-sfMod("), "spvTextureSize", "sfTextureSize");
-        const bool has_position = text.find("sfPosition") != std::string::npos;
+        const bool has_position = text.contains("sfPosition");
         return text + "float4 StillframeShade(float4 Position)\n{\n" +
                (has_position ? "    sfPosition = Position;\n" : "") + loads_.str() +
                "    sfMain();\n    return sfResult;\n}\n";
@@ -151,12 +151,12 @@ private:
                 const std::string flag = "(StillframeConstants[" + std::to_string(unreal::flags_constant) + "][" +
                                          std::to_string(id) + "] != 0u)";
                 text += "#define" + line.substr(start, at - start) + " " + (id < 3 ? flag : "0") + "\n";
-            } else if (line.find(" : register(") == std::string::npos) {
+            } else if (!line.contains(" : register(")) {
                 text += line + "\n";
             }
         }
         for (const char* left : {"cbuffer", "packoffset", "SPIRV_Cross", "SPIRV_CROSS"}) {
-            if (text.find(left) != std::string::npos) {
+            if (text.contains(left)) {
                 throw std::runtime_error(std::string("its HLSL still has ") + left);
             }
         }
