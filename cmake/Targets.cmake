@@ -70,8 +70,8 @@ function(stillframe_library name)
     endif()
     if(arg_CORE AND NOT MSVC)
         target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti)
-        # In a shared library, the table's stubs would be more cold code for each frame to fetch.
-        target_compile_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
+        # Each frame would have more cold code to fetch: the table's stubs, and helpers that could not be inlined.
+        target_compile_options(${target} PRIVATE "$<$<PLATFORM_ID:Linux>:-fno-plt;-fno-semantic-interposition>")
     endif()
 endfunction()
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -38,7 +39,8 @@ const char* name(Outcome outcome);
 class Error {
 public:
     Error() = default;
-    Error(ErrorCode code, std::string message) : code_(code), text_(std::move(message)) {}
+    Error(ErrorCode code, std::string message)
+        : code_(code), text_(std::make_shared<const std::string>(std::move(message))) {}
 
     /// For a string literal. Does not allocate, so routine refusals are free on the frame path.
     static Error fixed(ErrorCode code, const char* literal) {
@@ -50,12 +52,13 @@ public:
 
     ErrorCode code() const { return code_; }
     /// Valid while this Error lives.
-    const char* message() const { return literal_ != nullptr ? literal_ : text_.c_str(); }
+    const char* message() const { return text_ ? text_->c_str() : literal_; }
 
 private:
     ErrorCode code_ = ErrorCode::none;
-    const char* literal_ = nullptr;
-    std::string text_;
+    const char* literal_ = "";
+    /// Shared, since the frame path copies many a success, and a string's copy is far more code.
+    std::shared_ptr<const std::string> text_;
 };
 
 /// Success, or an Error.

@@ -1,6 +1,8 @@
 // Builds error messages. The standard libraries that engines bring cannot all be relied on for <format>.
 #pragma once
 
+#include "base/hot_code.hpp"
+
 #include <stillframe/picture.hpp>
 #include <stillframe/result.hpp>
 
@@ -45,7 +47,7 @@ std::string join(const Range& items, std::string_view separator, Spell spell) {
 }
 
 template <class... Parts>
-Error make_error(ErrorCode code, const Parts&... parts) {
+STILLFRAME_SELDOM Error make_error(ErrorCode code, const Parts&... parts) {
     return {code, (to_text(parts) + ...)};
 }
 

@@ -45,8 +45,9 @@ public:
 
     template <class... Queue>
     static Status submitted(stillframe_work* handle, Queue... queue) {
-        Status status = work_of(handle).submitted(queue...);
-        Home::free(handle);
+        auto& work = of_this_api<WorkHandle>(handle, "work");
+        Status status = work.own.submitted(queue...);
+        Home::free(&work);
         return status;
     }
 

@@ -1,8 +1,8 @@
 // What every C call does at the boundary: checking arguments, reading size-tagged structs and reporting errors.
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
-#include "c/placement.hpp"
 
 #include <stillframe/stillframe.h>
 

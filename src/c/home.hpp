@@ -1,8 +1,8 @@
 // What a GPU or a player shares with the handles that it gives out, which may outlive it.
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "base/recycler.hpp"
-#include "c/placement.hpp"
 
 #include <stillframe/gpu.hpp>
 #include <stillframe/stillframe.h>

@@ -30,7 +30,28 @@ void set_unless_zero(T& field, T value) {
     }
 }
 
-ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose purpose) {
+/// The fields that C and C++ share.
+ReadRequest options_of(const stillframe_read_request& given) {
+    if ((given.destination == nullptr) != (given.destination_size == 0)) {
+        refuse(ErrorCode::invalid_argument, "request has only one of destination and destination_size");
+    }
+    const stillframe_projection& camera = given.projection;
+    return {.output = to_enum(given.output, Output::i420, "output"),
+            .size = from_c(given.size),
+            .flip = given.flip,
+            .alpha = to_enum(given.alpha, Alpha::unpremultiply, "alpha"),
+            .color_space = to_enum(given.color_space, ColorSpace::data, "color_space"),
+            .tone_curve = to_enum(given.tone_curve, ToneCurve::roll_off, "tone_curve"),
+            .projection = {camera.near_plane, camera.far_plane, camera.reversed, camera.orthographic},
+            .row_alignment = std::max(given.row_alignment, 1U),
+            .destination = {static_cast<std::byte*>(given.destination), given.destination_size},
+            .overflow = to_enum(given.overflow, Overflow::wait, "overflow"),
+            .stream = given.stream,
+            .tag = given.tag};
+}
+
+/// What the saver or the recorder asks for, where the caller has no wish of its own.
+[[gnu::noinline]] ReadRequest request_for_media(const stillframe_read_request& given, Purpose purpose) {
     const std::array receivers{given.on_done != nullptr, given.saver != nullptr, given.recorder != nullptr};
     if (std::ranges::count(receivers, true) > 1) {
         refuse(ErrorCode::invalid_argument, "request has more than one of on_done, saver and recorder");
@@ -41,41 +62,41 @@ ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose
     if (given.recorder != nullptr && given.stream != 0) {
         refuse(ErrorCode::invalid_argument, "request has a stream, but a recorder needs its own");
     }
-    const Output output = to_enum(given.output, Output::i420, "output");
-    const Alpha alpha = to_enum(given.alpha, Alpha::unpremultiply, "alpha");
-    const ColorSpace color_space = to_enum(given.color_space, ColorSpace::data, "color_space");
-    const ToneCurve tone_curve = to_enum(given.tone_curve, ToneCurve::roll_off, "tone_curve");
-    const Overflow overflow = to_enum(given.overflow, Overflow::wait, "overflow");
-    if ((given.destination == nullptr) != (given.destination_size == 0)) {
-        refuse(ErrorCode::invalid_argument, "request has only one of destination and destination_size");
-    }
-    const bool for_media = given.saver != nullptr || given.recorder != nullptr;
-    if (for_media && given.destination != nullptr) {
+    const ReadRequest own = options_of(given);
+    if (given.destination != nullptr) {
         refuse(ErrorCode::invalid_argument,
                "request has a destination, but a saver or a recorder uses the pixels after the read has ended");
     }
 
     // This counts as a save or a frame, so it comes after the checks.
-    ReadRequest request = for_media ? media_request(given, purpose) : ReadRequest{};
-    set_unless_zero(request.output, output);
-    set_unless_zero(request.size, from_c(given.size));
-    set_unless_zero(request.alpha, alpha);
-    set_unless_zero(request.color_space, color_space);
-    set_unless_zero(request.tone_curve, tone_curve);
+    ReadRequest request = media_request(given, purpose);
+    set_unless_zero(request.output, own.output);
+    set_unless_zero(request.size, own.size);
+    set_unless_zero(request.alpha, own.alpha);
+    set_unless_zero(request.color_space, own.color_space);
+    set_unless_zero(request.tone_curve, own.tone_curve);
     set_unless_zero(request.row_alignment, given.row_alignment);
-    set_unless_zero(request.overflow, overflow);
-    set_unless_zero(request.stream, given.stream);
-    request.flip = given.flip;
-    const stillframe_projection& camera = given.projection;
-    request.projection = {camera.near_plane, camera.far_plane, camera.reversed, camera.orthographic};
-    request.destination = {static_cast<std::byte*>(given.destination), given.destination_size};
-    request.tag = given.tag;
+    set_unless_zero(request.overflow, own.overflow);
+    set_unless_zero(request.stream, own.stream);
+    request.flip = own.flip;
+    request.projection = own.projection;
+    request.tag = own.tag;
+    return request;
+}
+
+ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose purpose) {
+    if (given.saver != nullptr || given.recorder != nullptr || given.path != nullptr || given.save_options != nullptr)
+        [[unlikely]] {
+        return request_for_media(given, purpose);
+    }
+    // The Gpu fires its last callbacks before it lets go of `home`.
+    const auto deliver = [&home, on_done = given.on_done, user = given.user](ReadResult result) STILLFRAME_EACH_FRAME {
+        const stillframe_read_result whole = result_of(home, result, result.error);
+        on_done(user, &whole);
+    };
+    ReadRequest request = options_of(given);
     if (given.on_done != nullptr && purpose == Purpose::read) {
-        request.on_done = [home = home.shared_from_this(), on_done = given.on_done,
-                           user = given.user](ReadResult result) STILLFRAME_EACH_FRAME {
-            const stillframe_read_result whole = result_of(*home, result, result.error);
-            on_done(user, &whole);
-        };
+        request.on_done = deliver;
     }
     return request;
 }
