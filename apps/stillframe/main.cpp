@@ -56,6 +56,9 @@ void add_demo(CLI::App& program) {
     command.add_flag("--headless", options->headless, "Open no window");
     command.add_option("--out", options->folder, "The folder for the frames and the video (default: out)")
         ->type_name("DIR");
+    const auto set_size = [options](const std::string& text) { options->size = cli::parse_size("--size", text); };
+    command.add_option_function<std::string>("--size", set_size, "Of the frames or the window (default: 960x540)")
+        ->type_name("WxH");
     add_drawing(command, [options](const auto& graphics) { demo::run(*options, graphics); });
 }
 

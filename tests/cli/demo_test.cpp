@@ -55,7 +55,7 @@ TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherOnBothBackEndsAndLosesNo
     write_file("out/transition_099.png", "from an earlier, longer run");
     write_file("out/transition_notes.png", "not the demo's");
 
-    const Exit exit = run({"demo"}, validated);
+    const Exit exit = run({"demo", "--size", "480x270"}, validated);
     ASSERT_TRUE(succeeded(exit));
     EXPECT_THAT(exit.err, HasSubstr("runs headless"));
     EXPECT_EQ(exit.out, "");
@@ -82,7 +82,7 @@ TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherOnBothBackEndsAndLosesNo
     for (const char* name : {"out/before.png", "out/transition_020.png", "out/after.png"}) {
         write_file(name, "to be replaced");
     }
-    const Exit without_ffmpeg = run({"demo", "--headless", "--backend", "opengl"},
+    const Exit without_ffmpeg = run({"demo", "--headless", "--size", "480x270", "--backend", "opengl"},
                                     only_with("opengl", {validated.environment + Words{"PATH=absent"}}));
     ASSERT_TRUE(succeeded(without_ffmpeg));
     EXPECT_THAT(without_ffmpeg.err, testing::ContainsRegex("demo.mp4 is not written.*ffmpeg"));
@@ -100,11 +100,15 @@ TEST_F(Demo, NamesAFolderThatItCannotUse) {
     EXPECT_TRUE(failed(run({"demo", "--headless", "--out", "taken/frames"}), 1, {"taken/frames", "Not a directory"}));
 }
 
+TEST_F(Demo, RefusesASizeBeyondTheDevice) {
+    EXPECT_TRUE(failed(run({"demo", "--headless", "--size", "99999x10"}), 1, {"99999x10", "the device's limit"}));
+}
+
 class DemoInWindow : public OnDisplay, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, DemoInWindow, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
 
 TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
-    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--backend", GetParam()},
+    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--size", "400x300", "--backend", GetParam()},
                  only_with(GetParam(), windowed()));
     const auto said = [&](const char* words) { return demo.err().contains(words); };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.

@@ -11,7 +11,6 @@
 namespace demo {
 namespace {
 
-constexpr stillframe::Size first_size{960, 540};
 constexpr stillframe::Format display_format = stillframe::Format::rgba8_srgb;
 
 void finish_film(Game& game, const std::filesystem::path& folder) {
@@ -25,8 +24,9 @@ void finish_film(Game& game, const std::filesystem::path& folder) {
                  game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
 }
 
-void run_headless(cli::Graphics& graphics, const std::filesystem::path& folder) {
-    const cli::Canvas screen = graphics.make_canvas({first_size, display_format});
+void run_headless(cli::Graphics& graphics, stillframe::Size size, const std::filesystem::path& folder) {
+    graphics.check_size_option(size);
+    const cli::Canvas screen = graphics.make_canvas({size, display_format});
     Game game(graphics, folder);
     while (!game.film().over()) {
         cli::throw_if_interrupted();
@@ -76,14 +76,14 @@ void run_in_window(cli::Graphics& graphics, cli::Window& window, const std::file
 void run(const Options& options, const cli::GraphicsOptions& graphics_options) {
     cli::catch_interrupts();
     if (!options.headless) {
-        if (const auto window = cli::Window::open("Stillframe", first_size, graphics_options)) {
+        if (const auto window = cli::Window::open("Stillframe", options.size, graphics_options)) {
             run_in_window(*cli::Graphics::open(graphics_options, window.get(), display_format), *window,
                           options.folder);
             return;
         }
         std::println(stderr, "No window can be opened here, so the demo runs headless.");
     }
-    run_headless(*cli::Graphics::open(graphics_options), options.folder);
+    run_headless(*cli::Graphics::open(graphics_options), options.size, options.folder);
 }
 
 } // namespace demo

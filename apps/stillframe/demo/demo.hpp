@@ -9,6 +9,7 @@ namespace demo {
 struct Options {
     bool headless = false;
     std::filesystem::path folder = "out";
+    stillframe::Size size{960, 540};
 };
 
 /// `stillframe demo`. Throws on failure.

@@ -83,6 +83,8 @@ public:
 
     /// In pixels, of a canvas or a still.
     virtual std::uint32_t longest_side() const = 0;
+    /// Throws if --size is beyond that.
+    void check_size_option(stillframe::Size size) const;
     /// Its content is undefined.
     virtual Canvas make_canvas(const CanvasOptions& options) = 0;
     /// The window's canvas for one frame, which must follow. Empty while it is minimised or changing its size.

@@ -8,7 +8,6 @@
 #include "sink.hpp"
 
 #include <algorithm>
-#include <format>
 #include <future>
 
 namespace cli {
@@ -155,9 +154,8 @@ void render(const RenderArguments& arguments, const GraphicsOptions& graphics_op
     auto from = start_loading(arguments.from);
     auto to = start_loading(arguments.to);
     const auto graphics = open_graphics(graphics_options, longest_side);
-    if (plan.size && std::max(plan.size->width, plan.size->height) > limit.get()) {
-        throw std::runtime_error(std::format("--size {}x{} is too large: the device's limit is {} pixels a side",
-                                             plan.size->width, plan.size->height, limit.get()));
+    if (plan.size) {
+        graphics->check_size_option(*plan.size);
     }
 
     Inputs inputs{from.get(), to.get()};
