@@ -5,18 +5,24 @@ find_package(Vulkan REQUIRED)
 pkg_check_modules(STILLFRAME_STB REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(STILLFRAME_SFML REQUIRED IMPORTED_TARGET sfml-graphics)
 
-stillframe_program(stillframe-bench chart.cpp clients.cpp drawing.cpp files.cpp loop.cpp main.cpp opengl.cpp probes.cpp
-                   readers.cpp reading.cpp report.cpp scene.cpp sfml.cpp survey.cpp survey_items.cpp tools.cpp
-                   vulkan.cpp vulkan_passes.cpp)
+# Nothing in these is timed, and their libraries are slow to optimise. At -O0, though, the linker could give timed code
+# their copies of inline functions.
+add_library(stillframe_bench_reports OBJECT chart.cpp main.cpp report.cpp survey.cpp)
+stillframe_target(stillframe_bench_reports)
+stillframe_unity(stillframe_bench_reports)
+target_compile_options(stillframe_bench_reports PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(stillframe_bench_reports PUBLIC stillframe_host stillframe::c
+                                               PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+stillframe_program(stillframe-bench clients.cpp drawing.cpp files.cpp loop.cpp opengl.cpp probes.cpp readers.cpp
+                   reading.cpp scene.cpp sfml.cpp survey_items.cpp tools.cpp vulkan.cpp vulkan_passes.cpp)
 stillframe_unity(stillframe-bench)
-target_link_libraries(stillframe-bench PRIVATE stillframe_host stillframe_gl_host stillframe::authoring stillframe::c
-                                               stillframe::media CLI11::CLI11 nlohmann_json::nlohmann_json
-                                               PkgConfig::STILLFRAME_SFML PkgConfig::STILLFRAME_STB ${CMAKE_DL_LIBS})
+target_link_libraries(stillframe-bench PRIVATE stillframe_bench_reports stillframe_gl_host stillframe::authoring
+                                               stillframe::media PkgConfig::STILLFRAME_SFML PkgConfig::STILLFRAME_STB
+                                               ${CMAKE_DL_LIBS})
 stillframe_embed_shader(stillframe-bench shaders/load.comp load_comp)
 stillframe_embed_shader(stillframe-bench shaders/mix.vert mix_vert)
 stillframe_embed_shader(stillframe-bench shaders/mix.frag mix_frag)
-# Nothing in these is timed, and their libraries are slow to optimise.
-set_source_files_properties(chart.cpp main.cpp report.cpp survey.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O0>)
 # Its operator new must not be inlined into what is timed.
 set_source_files_properties(probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
