@@ -4,8 +4,9 @@ target_link_libraries(gpu_tests PRIVATE stillframe_test_host stillframe::authori
 set_source_files_properties(effects_test.cpp
                             PROPERTIES COMPILE_DEFINITIONS EFFECTS_FOLDER="${PROJECT_SOURCE_DIR}/effects")
 
-stillframe_test_on(gpu_tests opengl33)
-# How the effects look does not depend on the kind of context.
+# How the effects look is checked on Vulkan, and tests/opengl holds OpenGL to the same pixels.
+stillframe_test_on(gpu_tests opengl33 EXCEPT Effects.Meet* Effects.Change* Effects.Keep* Effects.Heed* Effects.Plain*
+                   Effects.Shatter* Showpieces.*)
 foreach(driver opengl compatibility es)
     stillframe_test_on(gpu_tests ${driver} EXCEPT Effects.* Showpieces.*)
 endforeach()

@@ -1,7 +1,6 @@
 # Someone else's project. ../check builds a copy of it in each of the three ways to get Stillframe.
 cmake_minimum_required(VERSION 4.4)
 project(game LANGUAGES C)
-set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(NOT GAME_COMPONENTS STREQUAL c)
     enable_language(CXX)
 endif()
