@@ -10,5 +10,5 @@ stillframe_program(embedded_game embedded_game.cpp)
 stillframe_embed_effects(embedded_game NAMESPACE game NAME game_effects FILES "${PROJECT_SOURCE_DIR}/presets/ripple.glsl")
 target_link_libraries(embedded_game PRIVATE stillframe::play)
 add_test(NAME embedded_game COMMAND "${CMAKE_COMMAND}" "-DGAME=$<TARGET_FILE:embedded_game>"
-                                    "-DCONTROL=$<TARGET_FILE:stillframe-embed-effects>"
+                                    "-DCONTROL=$<TARGET_FILE:authoring_test>"
                                     -P "${CMAKE_CURRENT_SOURCE_DIR}/lacks_glslang.cmake")
