@@ -300,7 +300,7 @@ void render_command(const Bench& bench, Row& row) {
         verify_renders(row, race, scene, ours, theirs);
         const std::array commands{race.ours(ours, frames), race.ffmpeg(theirs, frames)};
         std::array<Samples, 2> ms;
-        interleave(bench.times(software ? 2 : 1, 1), 2, [&](std::size_t i) {
+        interleave(bench.times(software ? 3 : 1, 1), 2, [&](std::size_t i) {
             const double start = wall_ms();
             execute(commands[i]);
             ms[i].add(wall_ms() - start);

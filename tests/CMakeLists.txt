@@ -1,16 +1,29 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# The tests share one precompiled header, which holds only for these very options.
+function(stillframe_test_options name)
+    target_link_libraries(${name} PRIVATE GTest::gmock_main rapidcheck)
+    # rapidcheck's headers use std::aligned_storage, which C++23 deprecates.
+    target_compile_options(${name} PRIVATE -Wno-deprecated-declarations)
+    target_compile_options(${name} PRIVATE -pthread) # Some tests get it from their libraries.
+    # Tests spend longer compiling than running.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
+endfunction()
+
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "int main() {}\n")
+stillframe_program(test_headers "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
+stillframe_test_options(test_headers)
+target_precompile_headers(test_headers PRIVATE <algorithm> <chrono> <filesystem> <format> <fstream> <future> <random>
+                          <ranges> <thread> <gmock/gmock.h>)
+
 # stillframe_test(NAME SOURCE...) makes one GoogleTest program, which CTest runs as one test.
 function(stillframe_test name)
     stillframe_program(${name} ${ARGN})
     stillframe_unity(${name})
+    stillframe_test_options(${name})
+    target_precompile_headers(${name} REUSE_FROM test_headers)
     target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/tests")
-    target_link_libraries(${name} PRIVATE GTest::gmock_main rapidcheck)
-    # rapidcheck's headers use std::aligned_storage, which C++23 deprecates.
-    target_compile_options(${name} PRIVATE -Wno-deprecated-declarations)
-    # Tests spend longer compiling than running.
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
     add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

@@ -19,4 +19,5 @@ stillframe_test_on(conversion_tests es EXCEPT Vulkan* Files.* Clips.* Pairings.P
 set_property(TEST conversion_tests.opengl33 conversion_tests.es APPEND PROPERTY ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=128)
 
 # These two pass over every pixel.
-set_source_files_properties(reference.cpp texels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(reference.cpp texels.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>
+                            SKIP_PRECOMPILE_HEADERS ON)

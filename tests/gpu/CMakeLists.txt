@@ -12,4 +12,5 @@ foreach(driver opengl compatibility es)
 endforeach()
 
 # It passes over every pixel of thousands of pictures.
-set_source_files_properties(effects_test.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(effects_test.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>
+                            SKIP_PRECOMPILE_HEADERS ON)
