@@ -2,12 +2,12 @@
 
 #include "common/failure.hpp"
 #include "input_picture.hpp"
+#include "messages.hpp"
 
 #include <stillframe/authoring.hpp>
 #include <stillframe/preset_file.hpp>
 
 #include <format>
-#include <print>
 
 namespace cli {
 namespace {
@@ -39,9 +39,9 @@ void check_files(const std::vector<std::string>& files) {
     for (const std::string& file : files) {
         try {
             check_file(file);
-            std::println(stderr, "{}: ok", file);
+            tell("{}: ok", file);
         } catch (const std::runtime_error& error) {
-            std::println(stderr, "{}", error.what());
+            tell("{}", error.what());
             ++faulty;
         }
     }

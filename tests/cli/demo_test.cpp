@@ -107,6 +107,14 @@ TEST_F(Demo, RefusesASizeBeyondTheDevice) {
 class DemoInWindow : public OnDisplay, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(, DemoInWindow, testing::ValuesIn(backends), [](const auto& each) { return each.param; });
 
+TEST_P(DemoInWindow, RefusesASizeBeyondTheDeviceOrAWindow) {
+    const auto sized = [&](const char* size) {
+        return run({"demo", "--size", size, "--backend", GetParam()}, only_with(GetParam(), windowed()));
+    };
+    EXPECT_TRUE(failed(sized("20000x100"), 1, {"20000x100", "the device's limit"}));
+    EXPECT_TRUE(failed(sized("3000000000x10"), 1, {"too large for a window"}));
+}
+
 TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--size", "400x300", "--backend", GetParam()},
                  only_with(GetParam(), windowed()));

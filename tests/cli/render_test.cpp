@@ -344,6 +344,7 @@ TEST_F(Render, RunningOutOfRoomLeavesTheOldFileAndNoOther) {
 TEST_F(Render, RawOutputReportsAFullDiskAndAClosedPipe) {
     const Descriptor full{open("/dev/full", O_WRONLY | O_CLOEXEC)};
     EXPECT_TRUE(failed(run(command({"-o", "-"}), {.out = full.number}), 1, {"standard output", "No space left"}));
+    EXPECT_TRUE(failed(run({"effects", "--markdown"}, {.out = full.number}), 1, {"standard output", "No space left"}));
 
     std::array<int, 2> ends{};
     ASSERT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);

@@ -3,10 +3,11 @@
 
 #include "game.hpp"
 #include "interrupt.hpp"
+#include "messages.hpp"
 #include "window.hpp"
 
+#include <algorithm>
 #include <chrono>
-#include <print>
 
 namespace demo {
 namespace {
@@ -16,12 +17,12 @@ constexpr stillframe::Format display_format = stillframe::Format::rgba8_srgb;
 void finish_film(Game& game, const std::filesystem::path& folder) {
     game.finish_files();
     if (!game.film().over()) {
-        std::println(stderr, "Closed early, so the film in {} is incomplete.", folder.string());
+        cli::tell("Closed early, so the film in {} is incomplete.", folder.string());
         return;
     }
     game.film().remove_surplus_frames();
-    std::println(stderr, "Wrote before.png, {} transition frames{} to {}", game.film().transition_frames(),
-                 game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
+    cli::tell("Wrote before.png, {} transition frames{} to {}", game.film().transition_frames(),
+              game.records_video() ? ", after.png and demo.mp4" : " and after.png", folder.string());
 }
 
 void run_headless(cli::Graphics& graphics, stillframe::Size size, const std::filesystem::path& folder) {
@@ -76,12 +77,18 @@ void run_in_window(cli::Graphics& graphics, cli::Window& window, const std::file
 void run(const Options& options, const cli::GraphicsOptions& graphics_options) {
     cli::catch_interrupts();
     if (!options.headless) {
+        constexpr std::uint32_t longest_window_side = 32767; // X11's.
+        if (std::max(options.size.width, options.size.height) > longest_window_side) {
+            throw std::runtime_error(std::format("--size {}x{} is too large for a window; add --headless",
+                                                 options.size.width, options.size.height));
+        }
         if (const auto window = cli::Window::open("Stillframe", options.size, graphics_options)) {
-            run_in_window(*cli::Graphics::open(graphics_options, window.get(), display_format), *window,
-                          options.folder);
+            const auto graphics = cli::Graphics::open(graphics_options, window.get(), display_format);
+            graphics->check_size_option(options.size);
+            run_in_window(*graphics, *window, options.folder);
             return;
         }
-        std::println(stderr, "No window can be opened here, so the demo runs headless.");
+        cli::tell("No window can be opened here, so the demo runs headless.");
     }
     run_headless(*cli::Graphics::open(graphics_options), options.size, options.folder);
 }

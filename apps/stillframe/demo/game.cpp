@@ -3,7 +3,7 @@
 // `require` throws the library's errors, which are plain values. A game might log them and carry on.
 #include "game.hpp"
 
-#include <print>
+#include "messages.hpp"
 
 namespace demo {
 
@@ -17,7 +17,7 @@ Game::Game(cli::Graphics& graphics, const std::filesystem::path& folder)
     if (recorder) {
         recorder_ = std::move(*recorder);
     } else {
-        std::println(stderr, "{} is not written: {}", film_.video().string(), recorder.error().message());
+        cli::tell("{} is not written: {}", film_.video().string(), recorder.error().message());
     }
 }
 
@@ -77,7 +77,7 @@ void Game::run_frame(double real_seconds, const cli::Canvas& screen) {
     if (std::exchange(screenshot_wanted_, false)) {
         const auto report = [](const stillframe::SaveResult& saved) {
             const bool done = saved.outcome == stillframe::Outcome::done;
-            std::println(stderr, "{} {}", done ? "Saved" : "No screenshot:", done ? saved.path : saved.error.message());
+            cli::tell("{} {}", done ? "Saved" : "No screenshot:", done ? saved.path : saved.error.message());
         };
         capture(work, screen, saver_.to(film_.screenshot(), {.auto_name = true, .on_saved = report}));
     }

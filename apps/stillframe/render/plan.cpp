@@ -3,6 +3,7 @@
 #include "arguments.hpp"
 #include "common/failure.hpp"
 #include "effect_arguments.hpp"
+#include "messages.hpp"
 
 #include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
@@ -15,7 +16,6 @@
 #include <cmath>
 #include <filesystem>
 #include <format>
-#include <print>
 
 namespace cli {
 namespace {
@@ -163,10 +163,8 @@ void mention_older_pictures(const Plan& plan) {
         ++end;
     }
     if (end > first) {
-        std::println(
-            stderr,
-            "stillframe: warning: this run ends at '{}'; older pictures go on to '{}', and were left as they are",
-            name(first - 1), name(end - 1));
+        tell("stillframe: warning: this run ends at '{}'; older pictures go on to '{}', and were left as they are",
+             name(first - 1), name(end - 1));
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <cstdio>
-#include <print>
+#include <format>
 
 namespace cli {
 
@@ -29,8 +29,9 @@ public:
         next_draw_ = now + std::chrono::milliseconds(100);
         if (shown_) {
             const double fps = static_cast<double>(done_) / std::chrono::duration<double>(now - start_).count();
-            std::print(stderr, "\r[{:<{}}] {}/{} frames, {:.0f} fps\x1b[K", std::string(width * done_ / frames_, '#'),
-                       width, done_, frames_, fps);
+            const std::string line = std::format("\r[{:<{}}] {}/{} frames, {:.0f} fps\x1b[K",
+                                                 std::string(width * done_ / frames_, '#'), width, done_, frames_, fps);
+            std::fputs(line.c_str(), stderr);
         }
     }
 

@@ -1,13 +1,13 @@
 #include "document.hpp"
 
 #include "common/failure.hpp"
+#include "messages.hpp"
 
 #include <stillframe/authoring.hpp>
 #include <stillframe/notation.hpp>
 
 #include <algorithm>
 #include <cstdio>
-#include <print>
 #include <tuple>
 
 namespace view {
@@ -87,11 +87,11 @@ void attempt(const Path& path, std::string& problem, Load load) {
     try {
         load(text);
         problem.clear();
-        std::println(stderr, "Loaded {}", path.string());
+        cli::tell("Loaded {}", path.string());
     } catch (const std::exception& error) {
         if (std::string message = with_quoted_lines(error.what(), path, text); message != problem) {
             problem = std::move(message);
-            std::println(stderr, "{}", problem);
+            cli::tell("{}", problem);
         }
     }
 }

@@ -1,11 +1,12 @@
 // What the editor's buttons and keys do. editor_panels.cpp lays them out.
 #include "editor.hpp"
 
+#include "messages.hpp"
+
 #include <stillframe/authoring.hpp>
 
 #include <algorithm>
 #include <format>
-#include <print>
 
 namespace view {
 namespace {
@@ -252,13 +253,13 @@ float Editor::aspect() const {
 void Editor::report(const std::string& news) {
     news_ = news;
     failure_.clear();
-    std::println(stderr, "{}", news);
+    cli::tell("{}", news);
 }
 
 void Editor::fail(const std::string& message) {
     news_.clear();
     failure_ = message;
-    std::println(stderr, "{}", message);
+    cli::tell("{}", message);
 }
 
 } // namespace view
