@@ -33,6 +33,11 @@ function(stillframe_unity name)
     target_compile_options(${name} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# For code that nothing times, and that takes longer to optimise than it ever runs.
+function(stillframe_unoptimised name)
+    target_compile_options(${name} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O0>)
+endfunction()
+
 # stillframe_product(TARGET NAME) offers TARGET to other projects as stillframe::NAME, here and once it is installed.
 function(stillframe_product target name)
     get_target_property(type ${target} TYPE)

@@ -7,8 +7,7 @@ function(stillframe_test_options name)
     # rapidcheck's headers use std::aligned_storage, which C++23 deprecates.
     target_compile_options(${name} PRIVATE -Wno-deprecated-declarations)
     target_compile_options(${name} PRIVATE -pthread) # Some tests get it from their libraries.
-    # Tests spend longer compiling than running.
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
+    stillframe_unoptimised(${name})
 endfunction()
 
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "int main() {}\n")

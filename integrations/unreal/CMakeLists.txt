@@ -8,6 +8,7 @@ set(play_embedded "${PROJECT_BINARY_DIR}/src/play/embedded")
 set(render_embedded "${PROJECT_BINARY_DIR}/src/render/embedded")
 
 stillframe_program(stillframe-write-hlsl tools/write_hlsl.cpp)
+stillframe_unoptimised(stillframe-write-hlsl)
 target_include_directories(stillframe-write-hlsl PRIVATE . "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(stillframe-write-hlsl SYSTEM PRIVATE "${render_embedded}")
 target_link_libraries(stillframe-write-hlsl PRIVATE stillframe::render spirv-cross-hlsl SPIRV-Tools-opt)
@@ -28,8 +29,7 @@ stillframe_unity(stillframe_unreal_glue)
 target_include_directories(stillframe_unreal_glue PUBLIC . "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(stillframe_unreal_glue SYSTEM PUBLIC "${generated}")
 target_link_libraries(stillframe_unreal_glue PUBLIC stillframe::render)
-# Only tests run this copy, and they spend longer compiling than running.
-target_compile_options(stillframe_unreal_glue PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O0>)
+stillframe_unoptimised(stillframe_unreal_glue) # Only tests run this copy.
 
 set(plugin "${CMAKE_CURRENT_BINARY_DIR}/Stillframe")
 file(GLOB_RECURSE plugin_files CONFIGURE_DEPENDS plugin/*)

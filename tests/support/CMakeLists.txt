@@ -22,6 +22,7 @@ add_dependencies(stillframe_test_support stillframe_discrete_layer)
 add_library(stillframe_test_host STATIC gl_spy.cpp host.cpp opengl_platform.cpp vulkan_platform.cpp)
 stillframe_target(stillframe_test_host)
 stillframe_unity(stillframe_test_host)
+stillframe_unoptimised(stillframe_test_host)
 target_include_directories(stillframe_test_host PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(stillframe_test_host PUBLIC stillframe_test_support stillframe_gl_host GTest::gmock)
 
