@@ -67,6 +67,7 @@ TEST_F(Demo, WithoutADisplayShattersOneLevelIntoTheOtherOnBothBackEndsAndLosesNo
         EXPECT_TRUE(frames[frame].bytes != frames[frame - 1].bytes) << frame;
     }
     const Picture after = read_png("out/after.png");
+    EXPECT_EQ(after.size, (stillframe::Size{480, 270}));
     const std::string filmed = tool({"ffmpeg", "-i", "out/demo.mp4", "-frames:v", "1", "-vf", "select=eq(n\\,12)", "-f",
                                      "rawvideo", "-pix_fmt", "rgba", "-"});
     EXPECT_LT(mean_difference(split_frames(filmed, after.size).at(0), frames.front()), 4);
