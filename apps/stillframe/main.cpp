@@ -3,6 +3,7 @@
 #include "demo/demo.hpp"
 #include "effects.hpp"
 #include "interrupt.hpp"
+#include "messages.hpp"
 #include "render/render.hpp"
 #include "view/view.hpp"
 
@@ -40,7 +41,7 @@ void add_drawing(CLI::App& command, const std::function<void(const cli::Graphics
             validate != nullptr && validate == std::string_view("1")) {
             options.on_validation = [&](const std::string& message) {
                 ++messages;
-                std::fputs((message + '\n').c_str(), stderr);
+                cli::tell("{}", message);
             };
         }
         draw(options);

@@ -33,4 +33,4 @@ target_link_libraries(stillframe_view PRIVATE stillframe_arguments stillframe_gl
                                               PkgConfig::STILLFRAME_IMGUI PkgConfig::STILLFRAME_PIXBUF)
 target_link_libraries(stillframe PRIVATE stillframe_view)
 # Laying out widgets takes far longer to optimise than it ever runs.
-target_compile_options(stillframe_view PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+stillframe_unoptimised(stillframe_view)

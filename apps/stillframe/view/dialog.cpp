@@ -1,11 +1,11 @@
 #include "dialog.hpp"
 
+#include "messages.hpp"
 #include "widgets.hpp"
 
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
 
 namespace view {
@@ -80,7 +80,7 @@ bool Dialog::answer(const std::function<void()>& action) {
         return true;
     } catch (const std::exception& error) {
         problem_ = error.what();
-        std::fprintf(stderr, "%s\n", error.what());
+        cli::tell("{}", error.what());
         wants_focus_ = true;
         return false;
     }

@@ -2,10 +2,10 @@
 
 #include "demo/renderer.hpp"
 #include "input_picture.hpp"
+#include "messages.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 namespace view {
 namespace {
@@ -113,7 +113,7 @@ Stage::Picture* Stage::load(stillframe::Work& work, const Path& path) {
                 require(work.upload(cli::Picture::load_regular_file(path, graphics_.longest_side()).view()));
         } catch (const std::exception& error) {
             picture.problem = error.what();
-            std::fprintf(stderr, "%s\n", error.what());
+            cli::tell("{}", error.what());
         }
     }
     if (pictures_.size() > most_pictures) {
