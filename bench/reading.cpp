@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <random>
 
 namespace bench {
 namespace {
@@ -89,17 +90,28 @@ void read_cpu_time(const Bench& bench, Row& row, bool converting) {
     row.aim(share <= 0.1, std::format("takes {:.2f} of ring's time", share));
 }
 
+/// While these are held, what is allocated next lies elsewhere. Otherwise each round would repeat the last one's
+/// addresses, and with them the luck of how many pages a reader's objects share.
+void shift_heap(std::vector<std::vector<std::byte>>& held, std::minstd_rand& random) {
+    for (auto count = random() % 256; count > 0; --count) {
+        held.emplace_back(1 + random() % 1024);
+    }
+}
+
 /// Many short turns, compared in pairs, since the difference is far smaller than the drift of either.
 void c_overhead(const Bench& bench, Row& row, Size size) {
     Scene scene(bench.api, size);
     std::array<Turn, 2> turns;
     Samples ratio;
+    std::minstd_rand random(size.width);
     for (std::uint32_t round = 0; round < bench.times(bench.software() && !bench.on_vulkan() ? 6 : 120, 1); ++round) {
         // New ones each time and in either order, since where a pool's memory lies shifts timings by more than the
         // goal.
         const std::array<Route, 2> routes{{{}, {.name = "stillframe through C", .through_c = true}}};
         std::array<std::unique_ptr<Reader>, 2> readers;
+        std::vector<std::vector<std::byte>> padding;
         for (const std::size_t i : {round / 2 % 2, 1 - round / 2 % 2}) {
+            shift_heap(padding, random);
             readers[i] = std::make_unique<LibraryReader>(scene, routes[i]);
         }
         Loop loop(bench.api, row);
