@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -66,31 +67,37 @@ private:
         call_ = [](void* self, Args... args) {
             (*std::launder(static_cast<Function*>(self)))(std::forward<Args>(args)...);
         };
-        relocate_ = [](void* self, void* destination) {
-            auto* stored = std::launder(static_cast<Function*>(self));
-            if (destination != nullptr) {
-                new (destination) Function(std::move(*stored));
-            }
-            std::destroy_at(stored);
-        };
+        if constexpr (!std::is_trivially_copyable_v<Function>) {
+            relocate_ = [](void* self, void* destination) {
+                auto* stored = std::launder(static_cast<Function*>(self));
+                if (destination != nullptr) {
+                    new (destination) Function(std::move(*stored));
+                }
+                std::destroy_at(stored);
+            };
+        }
     }
 
     void take(Callback& other) {
         call_ = std::exchange(other.call_, nullptr);
-        relocate_ = other.relocate_;
-        if (call_ != nullptr) {
+        relocate_ = std::exchange(other.relocate_, nullptr);
+        if (relocate_ != nullptr) {
             relocate_(other.storage_.data(), storage_.data());
+        } else {
+            std::memcpy(storage_.data(), other.storage_.data(), capacity);
         }
     }
 
     void clear() {
-        if (std::exchange(call_, nullptr) != nullptr) {
-            relocate_(storage_.data(), nullptr);
+        call_ = nullptr;
+        if (const auto relocate = std::exchange(relocate_, nullptr)) {
+            relocate(storage_.data(), nullptr);
         }
     }
 
     alignas(std::max_align_t) std::array<std::byte, capacity> storage_{};
     void (*call_)(void*, Args...) = nullptr;
+    /// Null when copying the bytes moves the function, and nothing needs destroying.
     void (*relocate_)(void*, void*) = nullptr;
 };
 

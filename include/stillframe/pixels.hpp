@@ -37,10 +37,25 @@ struct PixelLayout {
     AlphaKind alpha = AlphaKind::opaque;
 
     /// 2 for nv12, 3 for i420, otherwise 1. Planes follow one another without gaps.
-    std::uint32_t plane_count() const;
-    Plane plane(std::uint32_t index) const;
+    std::uint32_t plane_count() const { return format == Format::nv12 ? 2 : format == Format::i420 ? 3 : 1; }
+
+    Plane plane(std::uint32_t index) const {
+        if (index >= plane_count()) {
+            return {};
+        }
+        if (index == 0) {
+            return {0, pitch, size};
+        }
+        const Size half{size.width / 2, size.height / 2};
+        const std::size_t chroma_pitch = format == Format::nv12 ? pitch : pitch / 2;
+        return {pitch * size.height + (index - 1) * chroma_pitch * half.height, chroma_pitch, half};
+    }
+
     /// Of all planes, padding included.
-    std::size_t byte_size() const;
+    std::size_t byte_size() const {
+        const Plane last = plane(plane_count() - 1);
+        return last.offset + last.pitch * last.size.height;
+    }
 };
 
 /// Pixels that someone else owns.

@@ -1,5 +1,7 @@
 #include "base/format.hpp"
 
+#include "base/hot_code.hpp"
+
 #include <stillframe/pixels.hpp>
 
 #include <array>
@@ -7,7 +9,7 @@
 namespace stillframe {
 namespace base {
 
-const FormatFacts& facts(Format format) {
+STILLFRAME_EACH_FRAME const FormatFacts& facts(Format format) {
     using enum Numeric;
     // In the order of the enumerators.
     static constexpr auto table = std::to_array<FormatFacts>({
@@ -27,11 +29,11 @@ const FormatFacts& facts(Format format) {
     return table[index < table.size() ? index : 0];
 }
 
-bool is_srgb(Format format) {
+STILLFRAME_EACH_FRAME bool is_srgb(Format format) {
     return without_srgb(format) != format;
 }
 
-Format without_srgb(Format format) {
+STILLFRAME_EACH_FRAME Format without_srgb(Format format) {
     switch (format) {
     case Format::rgba8_srgb: return Format::rgba8;
     case Format::bgra8_srgb: return Format::bgra8;
@@ -39,12 +41,12 @@ Format without_srgb(Format format) {
     }
 }
 
-bool is_color(Format format) {
+STILLFRAME_EACH_FRAME bool is_color(Format format) {
     const Numeric numeric = facts(format).numeric;
     return numeric == Numeric::unorm || numeric == Numeric::floating;
 }
 
-bool has_stencil(Format format) {
+STILLFRAME_EACH_FRAME bool has_stencil(Format format) {
     return format == Format::d24s8 || format == Format::d32fs8 || format == Format::s8;
 }
 
@@ -54,7 +56,7 @@ bool holds_rows(std::size_t bytes, const PixelLayout& layout) {
     return layout.pitch >= row_bytes && bytes >= row_bytes && (gaps == 0 || layout.pitch <= (bytes - row_bytes) / gaps);
 }
 
-ColorSpace resolve(ColorSpace space, Format format) {
+STILLFRAME_EACH_FRAME ColorSpace resolve(ColorSpace space, Format format) {
     if (space != ColorSpace::automatic) {
         return space;
     }
@@ -70,33 +72,8 @@ const char* name(Format format) {
     return base::facts(format).name;
 }
 
-std::uint32_t bytes_per_pixel(Format format) {
+STILLFRAME_EACH_FRAME std::uint32_t bytes_per_pixel(Format format) {
     return base::facts(format).bytes;
-}
-
-std::uint32_t PixelLayout::plane_count() const {
-    switch (format) {
-    case Format::nv12: return 2;
-    case Format::i420: return 3;
-    default: return 1;
-    }
-}
-
-Plane PixelLayout::plane(std::uint32_t index) const {
-    if (index >= plane_count()) {
-        return {};
-    }
-    if (index == 0) {
-        return {0, pitch, size};
-    }
-    const Size half{size.width / 2, size.height / 2};
-    const std::size_t chroma_pitch = format == Format::nv12 ? pitch : pitch / 2;
-    return {pitch * size.height + (index - 1) * chroma_pitch * half.height, chroma_pitch, half};
-}
-
-std::size_t PixelLayout::byte_size() const {
-    const Plane last = plane(plane_count() - 1);
-    return last.offset + last.pitch * last.size.height;
 }
 
 } // namespace stillframe

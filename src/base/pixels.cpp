@@ -1,3 +1,4 @@
+#include "base/hot_code.hpp"
 #include "base/pixel_store.hpp"
 
 #include <utility>
@@ -27,11 +28,11 @@ PixelLayout Pixels::layout() const {
     return store_ ? store_->layout : PixelLayout{};
 }
 
-Stamp Pixels::stamp() const {
+STILLFRAME_EACH_FRAME Stamp Pixels::stamp() const {
     return store_ ? store_->stamp : Stamp{};
 }
 
-PixelView Pixels::view() const {
+STILLFRAME_EACH_FRAME PixelView Pixels::view() const {
     return store_ ? PixelView{store_->layout, {store_->data(), store_->layout.byte_size()}} : PixelView{};
 }
 

@@ -1,5 +1,7 @@
 #include "base/recycler.hpp"
 
+#include "base/hot_code.hpp"
+
 #include <new>
 
 namespace stillframe::base {
@@ -17,7 +19,7 @@ void FreeList::reserve(std::size_t count) {
     }
 }
 
-void* FreeList::take() {
+STILLFRAME_EACH_FRAME void* FreeList::take() {
     const std::lock_guard lock(mutex_);
     if (first_ != nullptr) {
         return std::exchange(first_, first_->next);
@@ -26,7 +28,7 @@ void* FreeList::take() {
     return ::operator new(block_bytes_);
 }
 
-void FreeList::give_back(void* block) {
+STILLFRAME_EACH_FRAME void FreeList::give_back(void* block) {
     const std::lock_guard lock(mutex_);
     first_ = new (block) Node{first_};
 }

@@ -18,6 +18,13 @@ add_library(stillframe_c_common OBJECT EXCLUDE_FROM_ALL boundary.cpp drawing.cpp
 stillframe_c_settings(stillframe_c_common)
 target_compile_definitions(stillframe_c_common PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}" VK_NO_PROTOTYPES)
 
+if(LINUX)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX "LINKER:--script=${CMAKE_CURRENT_SOURCE_DIR}/frame_layout.ld" STILLFRAME_LINKER_TAKES_LAYOUT)
+    # So that the layout can name a function.
+    target_compile_options(stillframe_c_common PRIVATE -ffunction-sections)
+endif()
+
 # stillframe_c_library(TARGET WITH_MEDIA WITH_AUTHORING) makes the shared library, which exports only the C API.
 function(stillframe_c_library target with_media with_authoring)
     set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
@@ -44,6 +51,10 @@ function(stillframe_c_library target with_media with_authoring)
     elseif(NOT WIN32)
         target_link_options(${target} PRIVATE "LINKER:--version-script=${here}/exports.map")
         set_target_properties(${target} PROPERTIES LINK_DEPENDS "${here}/exports.map")
+    endif()
+    if(STILLFRAME_LINKER_TAKES_LAYOUT)
+        target_link_options(${target} PRIVATE "LINKER:--script=${here}/frame_layout.ld")
+        set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${here}/frame_layout.ld")
     endif()
 endfunction()
 

@@ -2,6 +2,14 @@
 
 namespace stillframe::c {
 
+std::size_t size_tag(const void* tagged, const char* argument) {
+    const std::size_t size = need(static_cast<const std::size_t*>(tagged), argument);
+    if (size < sizeof(std::size_t) || size > max_struct_size || size % alignof(std::size_t) != 0) {
+        refuse(ErrorCode::invalid_argument, argument, ".struct_size is ", size, "; set it to sizeof the struct");
+    }
+    return size;
+}
+
 void read_other_version(const void* given, void* own, std::size_t own_size, const char* argument) {
     const std::size_t size = size_tag(given, argument);
     const std::span bytes(static_cast<const unsigned char*>(given), size);

@@ -22,8 +22,9 @@ struct Misuse {
     Error error;
 };
 
+/// The parts come by value, or each check would store them in memory even when it passes.
 template <class... Parts>
-[[noreturn]] STILLFRAME_SELDOM void refuse(ErrorCode code, const Parts&... parts) {
+[[noreturn]] STILLFRAME_SELDOM void refuse(ErrorCode code, Parts... parts) {
     throw Misuse{base::make_error(code, parts...)};
 }
 
@@ -55,14 +56,7 @@ Enum to_enum(std::uint32_t value, Enum last, const char* argument) {
 
 inline constexpr std::size_t max_struct_size = 4096;
 
-inline std::size_t size_tag(const void* tagged, const char* argument) {
-    const std::size_t size = need(static_cast<const std::size_t*>(tagged), argument);
-    if (size < sizeof(std::size_t) || size > max_struct_size || size % alignof(std::size_t) != 0) {
-        refuse(ErrorCode::invalid_argument, argument, ".struct_size is ", size, "; set it to sizeof the struct");
-    }
-    return size;
-}
-
+STILLFRAME_SELDOM std::size_t size_tag(const void* tagged, const char* argument);
 /// Copies a struct of another version's size over the `own_size` bytes at `own`.
 STILLFRAME_SELDOM void read_other_version(const void* given, void* own, std::size_t own_size, const char* argument);
 STILLFRAME_SELDOM void write_other_version(const void* own, std::size_t own_size, void* target, std::size_t size);
@@ -113,15 +107,22 @@ T read_options(const T* given, const char* argument) {
 template <class T>
 class OutStruct {
 public:
-    OutStruct(T* target, const char* argument) : target_(target), size_(size_tag(target, argument)) {}
+    OutStruct(T* target, const char* argument)
+        : target_(target), size_(is_own_version(target) ? sizeof(T) : size_tag(target, argument)) {}
 
-    void write(T value) const {
-        value.struct_size = size_;
-        if (size_ == sizeof(T)) {
-            *target_ = value;
-        } else {
-            write_other_version(&value, sizeof(T), target_, size_);
+    void write(const T& value) const {
+        write_made([&] { return value; });
+    }
+
+    /// Writes what `make` returns, which is built in place unless the struct is of another version.
+    template <class Make>
+    void write_made(Make make) const {
+        T spare;
+        new (size_ == sizeof(T) ? target_ : &spare) T(make());
+        if (size_ != sizeof(T)) {
+            write_other_version(&spare, sizeof(T), target_, size_);
         }
+        std::memcpy(target_, &size_, sizeof(size_));
     }
 
 private:

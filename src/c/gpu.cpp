@@ -109,7 +109,7 @@ stillframe_code stillframe_gpu_preload(stillframe_gpu* gpu, stillframe_preset* c
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_code stillframe_gpu_poll(stillframe_gpu* gpu, stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_code stillframe_gpu_poll(stillframe_gpu* gpu, stillframe_error* error) {
     return call(error, [&] { return need(gpu, "gpu").gpu->poll(); });
 }
 

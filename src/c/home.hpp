@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <memory>
 #include <mutex>
 #include <type_traits>
@@ -66,30 +67,23 @@ public:
         }
     }
 
-    /// Empties the shelf for good. Its blocks would otherwise keep this alive.
-    void close() {
-        for (std::atomic<void*>& place : shelf_) {
-            if (void* block = place.exchange(closed())) {
-                recycle(static_cast<Block*>(block));
-            }
-        }
-    }
-
 private:
+    friend class OwnHome;
+
     struct Block {
         alignas(std::max_align_t) std::array<std::byte, 112> bytes;
-        std::shared_ptr<Home> owner;
+        std::shared_ptr<Home> owner; ///< Empty on the shelf.
     };
 
     static constexpr std::size_t most_reserved = std::size_t{1} << 18;
-
-    void* closed() { return this; }
+    static constexpr unsigned shelf_size = 8;
+    static constexpr unsigned closed = 1U << shelf_size;
 
     Block* take() {
-        for (std::atomic<void*>& place : shelf_) {
-            void* block = place.load(std::memory_order_relaxed);
-            if (block != nullptr && block != closed() && place.compare_exchange_strong(block, nullptr)) {
-                return static_cast<Block*>(block);
+        unsigned state = shelf_state_.load(std::memory_order_relaxed);
+        while (state != 0 && state < closed) [[likely]] {
+            if (shelf_state_.compare_exchange_weak(state, state & (state - 1))) [[likely]] {
+                return &shelf_[static_cast<std::size_t>(std::countr_zero(state))];
             }
         }
         return take_unshelved();
@@ -98,13 +92,11 @@ private:
     STILLFRAME_SELDOM Block* take_unshelved() { return new (blocks_.take()) Block{{}, shared_from_this()}; }
 
     void give_back(Block* block) {
-        for (std::atomic<void*>& place : shelf_) {
-            void* empty = nullptr;
-            if (place.load(std::memory_order_relaxed) == nullptr && place.compare_exchange_strong(empty, block)) {
-                return;
-            }
+        if (block->owner) {
+            recycle(block);
+        } else {
+            note(1U << (block - shelf_.data()));
         }
-        recycle(block);
     }
 
     STILLFRAME_SELDOM void recycle(Block* block) {
@@ -113,9 +105,16 @@ private:
         blocks_.give_back(block);
     }
 
-    /// Blocks that still own this. A read makes three handles, and a lock and a count for each would add several
-    /// percent to its cost.
-    std::array<std::atomic<void*>, 8> shelf_{};
+    void note(unsigned bit) {
+        if (shelf_state_.fetch_add(bit) + bit == 2 * closed - 1) {
+            release_shelf();
+        }
+    }
+
+    STILLFRAME_SELDOM void release_shelf() { const std::shared_ptr<Home> last = std::move(shelf_owner_); }
+
+    /// A bit for each block of the shelf that is free, and one that says that the GPU or the player is gone.
+    std::atomic<unsigned> shelf_state_ = closed - 1;
 
 public:
     // Each frame uses the members up to `describe`, so they share cache lines.
@@ -129,6 +128,11 @@ public:
     std::mutex spare_settings_mutex;
 
 private:
+    /// A read makes three handles, and a lock, a count and a page of memory for each would add several percent to its
+    /// cost. So these share one hold on this, which ends once every bit of `shelf_state_` is set.
+    std::array<Block, shelf_size> shelf_{};
+    std::shared_ptr<Home> shelf_owner_;
+
     base::FreeList blocks_{sizeof(Block)};
     std::mutex reserved_mutex_;
     std::size_t reserved_for_stills_ = 0;
@@ -138,10 +142,10 @@ private:
 /// The hold that a GPU or a player has on its Home.
 class OwnHome {
 public:
-    OwnHome() = default;
+    OwnHome() { home_->shelf_owner_ = home_; }
     OwnHome(const OwnHome&) = delete;
     OwnHome& operator=(const OwnHome&) = delete;
-    ~OwnHome() { home_->close(); }
+    ~OwnHome() { home_->note(Home::closed); }
 
     Home& get() const { return *home_; }
 

@@ -8,7 +8,8 @@ using namespace stillframe::c;
 
 namespace {
 
-STILLFRAME_EACH_FRAME ImageRef describe_opengl(stillframe_image given, const char* argument, ImageStorage& storage) {
+STILLFRAME_EACH_FRAME_FLAT ImageRef describe_opengl(stillframe_image given, const char* argument,
+                                                    ImageStorage& storage) {
     const auto image = read_struct(static_cast<const stillframe_opengl_image*>(given), argument);
     if (image.default_framebuffer && image.framebuffer != 0) {
         refuse(ErrorCode::invalid_argument, argument, " has both a framebuffer and default_framebuffer");
@@ -45,8 +46,8 @@ stillframe_gpu* stillframe_opengl_attach(const stillframe_opengl_host* host, con
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_work* stillframe_opengl_record(stillframe_gpu* gpu, const stillframe_frame* frame,
-                                                                stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_work* stillframe_opengl_record(stillframe_gpu* gpu, const stillframe_frame* frame,
+                                                                     stillframe_error* error) {
     return produce<stillframe_work*>(report_to(gpu, error), [&] { return OpenGl::record(gpu, frame); });
 }
 
@@ -64,6 +65,6 @@ stillframe_code stillframe_opengl_lend(stillframe_work* work, const stillframe_s
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_code stillframe_opengl_submitted(stillframe_work* work, stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_code stillframe_opengl_submitted(stillframe_work* work, stillframe_error* error) {
     return call(report_to(work, error), [&] { return OpenGl::submitted(work); });
 }

@@ -30,11 +30,18 @@ void set_unless_zero(T& field, T value) {
     }
 }
 
-/// The fields that C and C++ share.
-ReadRequest options_of(const stillframe_read_request& given) {
+/// The fields that C and C++ share, and a callback that passes results to C's if there is a `home` for their pixels.
+ReadRequest options_of(const stillframe_read_request& given, Home* home) {
     if ((given.destination == nullptr) != (given.destination_size == 0)) {
         refuse(ErrorCode::invalid_argument, "request has only one of destination and destination_size");
     }
+    // The Gpu fires its last callbacks before it lets go of `home`.
+    const auto deliver = [home, on_done = given.on_done, user = given.user](ReadResult result)
+                             STILLFRAME_EACH_FRAME_FLAT {
+                                 const stillframe_read_result whole = result_of(*home, result, result.error);
+                                 on_done(user, &whole);
+                             };
+    using OnDone = decltype(ReadRequest::on_done);
     const stillframe_projection& camera = given.projection;
     return {.output = to_enum(given.output, Output::i420, "output"),
             .size = from_c(given.size),
@@ -47,7 +54,8 @@ ReadRequest options_of(const stillframe_read_request& given) {
             .destination = {static_cast<std::byte*>(given.destination), given.destination_size},
             .overflow = to_enum(given.overflow, Overflow::wait, "overflow"),
             .stream = given.stream,
-            .tag = given.tag};
+            .tag = given.tag,
+            .on_done = home != nullptr && given.on_done != nullptr ? OnDone(deliver) : OnDone()};
 }
 
 /// What the saver or the recorder asks for, where the caller has no wish of its own.
@@ -62,7 +70,7 @@ ReadRequest options_of(const stillframe_read_request& given) {
     if (given.recorder != nullptr && given.stream != 0) {
         refuse(ErrorCode::invalid_argument, "request has a stream, but a recorder needs its own");
     }
-    const ReadRequest own = options_of(given);
+    const ReadRequest own = options_of(given, nullptr);
     if (given.destination != nullptr) {
         refuse(ErrorCode::invalid_argument,
                "request has a destination, but a saver or a recorder uses the pixels after the read has ended");
@@ -89,16 +97,7 @@ ReadRequest request_of(Home& home, const stillframe_read_request& given, Purpose
         [[unlikely]] {
         return request_for_media(given, purpose);
     }
-    // The Gpu fires its last callbacks before it lets go of `home`.
-    const auto deliver = [&home, on_done = given.on_done, user = given.user](ReadResult result) STILLFRAME_EACH_FRAME {
-        const stillframe_read_result whole = result_of(home, result, result.error);
-        on_done(user, &whole);
-    };
-    ReadRequest request = options_of(given);
-    if (given.on_done != nullptr && purpose == Purpose::read) {
-        request.on_done = deliver;
-    }
-    return request;
+    return options_of(given, purpose == Purpose::read ? &home : nullptr);
 }
 
 ReadRequest request_to_read(Home& home, const stillframe_read_request* request, bool has_handle) {
@@ -162,9 +161,9 @@ stillframe_code stillframe_gpu_layout_of(const stillframe_gpu* gpu, stillframe_s
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_code stillframe_work_read(stillframe_work* work, stillframe_source source,
-                                                           const stillframe_read_request* request,
-                                                           stillframe_read** read, stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_code stillframe_work_read(stillframe_work* work, stillframe_source source,
+                                                                const stillframe_read_request* request,
+                                                                stillframe_read** read, stillframe_error* error) {
     if (read != nullptr) {
         *read = nullptr;
     }
@@ -253,17 +252,19 @@ void stillframe_read_release(stillframe_read* read) {
     Home::free(read);
 }
 
-STILLFRAME_EACH_FRAME stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels,
-                                                             stillframe_pixel_view* view, stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_code stillframe_pixels_view(const stillframe_pixels* pixels,
+                                                                  stillframe_pixel_view* view,
+                                                                  stillframe_error* error) {
     return call(error, [&] {
         const Pixels& own = need(pixels, "pixels").pixels;
         const OutStruct out(view, "view");
         const PixelView seen = own.view();
-        out.write(to_view(seen.layout, seen.bytes.data(), seen.bytes.size(), own.stamp()));
+        const Stamp stamp = own.stamp();
+        out.write_made([&] { return to_view(seen.layout, seen.bytes.data(), seen.bytes.size(), stamp); });
         return Status();
     });
 }
 
-STILLFRAME_EACH_FRAME void stillframe_pixels_release(stillframe_pixels* pixels) {
+STILLFRAME_EACH_FRAME_FLAT void stillframe_pixels_release(stillframe_pixels* pixels) {
     Home::free(pixels);
 }

@@ -8,7 +8,8 @@ using namespace stillframe::c;
 
 namespace {
 
-STILLFRAME_EACH_FRAME ImageRef describe_vulkan(stillframe_image given, const char* argument, ImageStorage& storage) {
+STILLFRAME_EACH_FRAME_FLAT ImageRef describe_vulkan(stillframe_image given, const char* argument,
+                                                    ImageStorage& storage) {
     const InStruct own(static_cast<const stillframe_vulkan_image*>(given), argument);
     const stillframe_vulkan_image& image = *own;
     if (image.samples > VK_SAMPLE_COUNT_64_BIT) {
@@ -66,9 +67,9 @@ stillframe_gpu* stillframe_vulkan_attach(const stillframe_vulkan_host* host, con
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_work* stillframe_vulkan_record(stillframe_gpu* gpu, VkCommandBuffer commands,
-                                                                const stillframe_frame* frame,
-                                                                stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_work* stillframe_vulkan_record(stillframe_gpu* gpu, VkCommandBuffer commands,
+                                                                     const stillframe_frame* frame,
+                                                                     stillframe_error* error) {
     return produce<stillframe_work*>(report_to(gpu, error), [&] { return Vulkan::record(gpu, frame, commands); });
 }
 
@@ -90,8 +91,8 @@ stillframe_code stillframe_vulkan_lend(stillframe_work* work, const stillframe_s
     });
 }
 
-STILLFRAME_EACH_FRAME stillframe_code stillframe_vulkan_submitted(stillframe_work* work, VkQueue queue,
-                                                                  stillframe_error* error) {
+STILLFRAME_EACH_FRAME_FLAT stillframe_code stillframe_vulkan_submitted(stillframe_work* work, VkQueue queue,
+                                                                       stillframe_error* error) {
     return call(report_to(work, error), [&] {
         if (work != nullptr && queue == VK_NULL_HANDLE) {
             refuse(ErrorCode::invalid_argument, "queue is null");

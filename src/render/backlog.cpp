@@ -1,5 +1,7 @@
 #include "render/backlog.hpp"
 
+#include "base/hot_code.hpp"
+
 namespace stillframe::render {
 
 Backlog::Mark::Mark(Backlog& backlog) : backlog_(backlog) {
@@ -14,7 +16,7 @@ Backlog::Mark::~Mark() {
     std::erase(backlog_.marks_, this);
 }
 
-Backlog::Ticket Backlog::begin(std::size_t jobs) {
+STILLFRAME_EACH_FRAME Backlog::Ticket Backlog::begin(std::size_t jobs) {
     const std::lock_guard lock(mutex_);
     under_way_ += jobs;
     for (Mark* mark : marks_) {
@@ -25,7 +27,7 @@ Backlog::Ticket Backlog::begin(std::size_t jobs) {
     return ++latest_;
 }
 
-void Backlog::end(Ticket ticket) {
+STILLFRAME_EACH_FRAME void Backlog::end(Ticket ticket) {
     const std::lock_guard lock(mutex_);
     --under_way_;
     for (Mark* mark : marks_) {

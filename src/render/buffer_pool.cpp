@@ -1,5 +1,7 @@
 #include "render/buffer_pool.hpp"
 
+#include "base/hot_code.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -29,7 +31,7 @@ bool is_read_elsewhere(const Slab& slab) {
 
 } // namespace
 
-Block::~Block() {
+STILLFRAME_EACH_FRAME Block::~Block() {
     if (pool_) {
         pool_->give_back(*slab_, index_);
     }
@@ -49,7 +51,7 @@ Result<bool> Block::allocated() const {
     return !slab_->allocating;
 }
 
-Status Block::map(std::uint64_t bytes) {
+STILLFRAME_EACH_FRAME Status Block::map(std::uint64_t bytes) {
     const auto mapped = buffer().map({offset(), bytes});
     if (!mapped) {
         return mapped.error();
@@ -60,7 +62,7 @@ Status Block::map(std::uint64_t bytes) {
     return {};
 }
 
-const std::byte* Block::data() const {
+STILLFRAME_EACH_FRAME const std::byte* Block::data() const {
     const std::lock_guard lock(pool_->mutex_);
     slab_->blocks[index_].reader = std::this_thread::get_id();
     return slab_->blocks[index_].data;
@@ -80,7 +82,7 @@ std::uint64_t BufferPool::block_bytes(std::uint64_t bytes) {
     return aligned <= largest_shared_block ? std::bit_ceil(aligned) : aligned;
 }
 
-Result<Block> BufferPool::take(Memory memory, std::uint64_t bytes, base::Worker* worker) {
+STILLFRAME_EACH_FRAME Result<Block> BufferPool::take(Memory memory, std::uint64_t bytes, base::Worker* worker) {
     std::unique_lock lock(mutex_);
     Slab* slab = find_free(memory, block_bytes(bytes));
     const bool is_new = slab == nullptr;
@@ -109,7 +111,7 @@ Result<Block> BufferPool::take(Memory memory, std::uint64_t bytes, base::Worker*
     return block;
 }
 
-Slab* BufferPool::find_free(Memory memory, std::uint64_t bytes) {
+STILLFRAME_EACH_FRAME Slab* BufferPool::find_free(Memory memory, std::uint64_t bytes) {
     Slab* best = nullptr;
     for (Slab& slab : slabs_) {
         if (slab.memory == memory && slab.buffer && !slab.free.empty() && slab.block_bytes >= bytes &&
@@ -159,7 +161,7 @@ void BufferPool::allocate(Slab& slab) {
     figures_.allocations += buffer ? 1 : 0;
 }
 
-void BufferPool::give_back(Slab& slab, std::uint32_t index) {
+STILLFRAME_EACH_FRAME void BufferPool::give_back(Slab& slab, std::uint32_t index) {
     const std::lock_guard lock(mutex_);
     slab.blocks[index] = {};
     slab.free.push_back(index);

@@ -1,5 +1,6 @@
 #include "render/context.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/access.hpp"
 
@@ -67,7 +68,7 @@ void Context::preload(std::vector<Preset> presets, const Image& screen, Callback
         });
 }
 
-Status Context::health() const {
+STILLFRAME_EACH_FRAME Status Context::health() const {
     return closed_ ? Error::fixed(ErrorCode::closed, "the Gpu has been destroyed") : pump_.health();
 }
 

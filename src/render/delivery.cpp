@@ -1,6 +1,7 @@
 #include "render/delivery.hpp"
 
 #include "base/format.hpp"
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/image.hpp"
 
@@ -62,7 +63,7 @@ Format depth_result(Format source, Output output) {
     }
 }
 
-Format result_format(Format source, Output output) {
+STILLFRAME_EACH_FRAME Format result_format(Format source, Output output) {
     if (output == Output::stencil) {
         return base::has_stencil(source) ? Format::s8 : Format::unknown;
     }
@@ -162,7 +163,8 @@ Format raw_format(Format source) {
     }
 }
 
-Result<Delivery> choose_delivery(const Image& source, const ReadRequest& request, const Capabilities& device) {
+STILLFRAME_EACH_FRAME Result<Delivery> choose_delivery(const Image& source, const ReadRequest& request,
+                                                       const Capabilities& device) {
     const Format format = result_format(source.format, request.output);
     if (format == Format::unknown) {
         return refuse_pairing(source.format, request.output);

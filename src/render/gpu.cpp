@@ -1,3 +1,4 @@
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/context.hpp"
 #include "render/image.hpp"
@@ -121,7 +122,7 @@ Result<PixelLayout> Gpu::layout_of(const Source& source, const ReadRequest& requ
     return plan ? Result<PixelLayout>(plan->layout) : plan.error();
 }
 
-Status Gpu::poll() {
+STILLFRAME_EACH_FRAME Status Gpu::poll() {
     if (!context_ || context_->pump().idle()) {
         return health_of(context_);
     }

@@ -1,6 +1,7 @@
 #include "render/image.hpp"
 
 #include "base/format.hpp"
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace {
 
 using base::make_error;
 
-Status validate_side_limit(Size size, const Capabilities& device, const char* argument) {
+STILLFRAME_EACH_FRAME Status validate_side_limit(Size size, const Capabilities& device, const char* argument) {
     if (std::max(size.width, size.height) > device.max_side) {
         return make_error(ErrorCode::too_large, argument, " is ", size, ", but the device allows at most ",
                           device.max_side, " pixels a side");
@@ -68,7 +69,7 @@ std::uint32_t proportional_side(std::uint32_t other_side, std::uint32_t natural,
 
 } // namespace
 
-Result<Image> adopt_image(const Backend& backend, const ImageArgument& argument) {
+STILLFRAME_EACH_FRAME Result<Image> adopt_image(const Backend& backend, const ImageArgument& argument) {
     if (argument.reference.description == nullptr) {
         return make_error(ErrorCode::invalid_argument, argument.name, " is an empty ImageRef");
     }
@@ -89,7 +90,8 @@ Result<Image> adopt_image(const Backend& backend, const ImageArgument& argument)
     return image;
 }
 
-Result<Size> complete_size(Size wanted, Size natural, const Capabilities& device, const char* argument) {
+STILLFRAME_EACH_FRAME Result<Size> complete_size(Size wanted, Size natural, const Capabilities& device,
+                                                 const char* argument) {
     if (wanted == Size{}) {
         return natural;
     }

@@ -1,5 +1,7 @@
 #include "render/pump.hpp"
 
+#include "base/hot_code.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -12,7 +14,7 @@ constexpr std::chrono::milliseconds poll_frame_time(16);
 /// So does a frame whose number has stood still this long, as a paused game's may.
 constexpr std::chrono::milliseconds longest_frame_time(100);
 
-void settle_stills(const Batch& batch, StillState::Stage stage) {
+STILLFRAME_EACH_FRAME void settle_stills(const Batch& batch, StillState::Stage stage) {
     for (const SharedStill& still : batch.held) {
         if (still->stage == StillState::Stage::recorded && still->maker == &batch) {
             still->stage = stage;
@@ -112,17 +114,15 @@ Status Pump::add_transfer(Result<std::unique_ptr<Download>> download) {
     return download.error();
 }
 
-Result<Batch*> Pump::open(void* commands) {
+STILLFRAME_EACH_FRAME Result<Batch*> Pump::open(void* commands) {
     // What the GPU has finished with is reused in this very frame.
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
         retire();
     }
     Result<Batch*> batch = nullptr;
     if (const std::lock_guard lock(batches_mutex_); !free_batches_.empty()) {
-        const auto roomiest =
-            std::ranges::max_element(free_batches_.rbegin(), free_batches_.rend(), {}, &Batch::reserved_operations);
-        batch = *roomiest;
-        free_batches_.erase(std::next(roomiest).base());
+        batch = free_batches_.back();
+        free_batches_.pop_back();
     }
     batch = *batch != nullptr ? batch : make_batch(0);
     if (batch) {
@@ -132,7 +132,7 @@ Result<Batch*> Pump::open(void* commands) {
     return batch;
 }
 
-void Pump::recycle(Batch& batch) {
+STILLFRAME_EACH_FRAME void Pump::recycle(Batch& batch) {
     batch.recording->reset();
     batch.reads.clear();
     batch.held.clear();
@@ -142,7 +142,8 @@ void Pump::recycle(Batch& batch) {
     batch.direct_bytes = batch.read_memory = 0;
     batch.recorded = batch.open = false;
     const std::lock_guard lock(batches_mutex_);
-    free_batches_.push_back(&batch);
+    const auto no_roomier = [&](const Batch* other) { return other->reserved_operations <= batch.reserved_operations; };
+    free_batches_.insert(std::find_if(free_batches_.rbegin(), free_batches_.rend(), no_roomier).base(), &batch);
 }
 
 void Pump::add_to_backlog(Batch& batch) {
@@ -162,7 +163,7 @@ void Pump::thrown_away(Batch& batch) {
 }
 
 /// Lets players, other Works and the scheduler rely on what the batch recorded.
-void Pump::publish(Batch& batch) {
+STILLFRAME_EACH_FRAME void Pump::publish(Batch& batch) {
     ++batch.life;
     batch.open = false;
     settle_stills(batch, StillState::Stage::submitted);
@@ -184,7 +185,7 @@ void Pump::finish(Batch& batch, const Status& failure) {
     backlog_.end(ticket);
 }
 
-Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
+STILLFRAME_EACH_FRAME Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
     Status status;
     {
         const std::lock_guard lock(mutex_);
@@ -214,7 +215,7 @@ Status Pump::submitted(Batch* batch, void* queue, std::uint64_t frame) {
     return status ? health() : status;
 }
 
-void Pump::retire() {
+STILLFRAME_EACH_FRAME void Pump::retire() {
     const auto has_finished = [this](Submission& submission) {
         const Result<bool> finished = lost_ ? Result<bool>(false) : submission.test();
         observe(finished);
@@ -242,7 +243,7 @@ void Pump::retire() {
 }
 
 /// Ends each pump, so it also brings the count that `idle` reads up to date.
-Status Pump::send_slices(const Batch* follows, void* queue, bool ignore_budget) {
+STILLFRAME_EACH_FRAME Status Pump::send_slices(const Batch* follows, void* queue, bool ignore_budget) {
     Status status;
     if (!lost_) {
         scheduler_.cut_slices(slices_, follows, ignore_budget);
@@ -283,7 +284,7 @@ bool Pump::submits_elsewhere() const {
     return !may_submit() && submitter_ != std::thread::id();
 }
 
-Status Pump::poll() {
+STILLFRAME_EACH_FRAME Status Pump::poll() {
     if (idle()) {
         return health();
     }
@@ -340,7 +341,7 @@ Status Pump::drain(std::chrono::milliseconds timeout) {
     return health();
 }
 
-void Pump::deliver() {
+STILLFRAME_EACH_FRAME void Pump::deliver() {
     if (lost_) {
         scheduler_.fail_all(health().error());
     }
@@ -363,7 +364,7 @@ void Pump::deliver() {
 }
 
 /// Returns whether any of the reads was submitted by `horizon`.
-bool Pump::deliver_due(Backlog::Ticket horizon) {
+STILLFRAME_EACH_FRAME bool Pump::deliver_due(Backlog::Ticket horizon) {
     bool any_older = false;
     scheduler_.take_due(due_);
     while (next_due_ < due_.size()) {
@@ -390,7 +391,7 @@ void Pump::post_notice(Backlog::Ticket ticket, Callback<void()> notice) {
     notices_.emplace_back(ticket, std::move(notice));
 }
 
-void Pump::deliver_notices() {
+STILLFRAME_EACH_FRAME void Pump::deliver_notices() {
     while (notices_expected_ != 0) {
         std::unique_lock lock(inbox_mutex_);
         if (notices_.empty()) {
@@ -457,7 +458,7 @@ void Pump::observe(const Status& status) {
     }
 }
 
-Status Pump::health() const {
+STILLFRAME_EACH_FRAME Status Pump::health() const {
     if (lost_) {
         return Error::fixed(ErrorCode::device_lost, "the device was lost");
     }

@@ -99,7 +99,7 @@ private:
     /// Guards which batches exist and which are free. Recording threads take only this one.
     std::mutex batches_mutex_;
     std::vector<std::unique_ptr<Batch>> batches_;
-    std::vector<Batch*> free_batches_;
+    std::vector<Batch*> free_batches_; ///< The roomiest comes last.
 
     /// Held while submitting, and so while waiting for the host's queue lock.
     std::mutex mutex_;

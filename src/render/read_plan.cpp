@@ -1,6 +1,7 @@
 #include "render/read_plan.hpp"
 
 #include "base/format.hpp"
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/delivery.hpp"
 #include "render/image.hpp"
@@ -59,7 +60,8 @@ void convert_light(Conversion& conversion, const Image& sampled, ColorSpace spac
     conversion.roll_off = wanted && space == ColorSpace::srgb && sampled.color_space != ColorSpace::srgb ? 1 : 0;
 }
 
-Conversion conversion_for(const Image& sampled, const ReadRequest& request, const ReadPlan& plan, bool scaled) {
+STILLFRAME_EACH_FRAME Conversion conversion_for(const Image& sampled, const ReadRequest& request, const ReadPlan& plan,
+                                                bool scaled) {
     const PixelLayout& layout = plan.layout;
     const Format stored = base::without_srgb(layout.format);
     const bool color = base::is_color(sampled.format);
@@ -136,7 +138,8 @@ void add_planes(ReadPlan& plan, Conversion conversion, const Projection& camera,
 
 } // namespace
 
-Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request, const Backend& backend) {
+STILLFRAME_EACH_FRAME Result<ReadPlan> plan_read(const Image& source, const ReadRequest& request,
+                                                 const Backend& backend) {
     const Capabilities& device = backend.capabilities();
     const auto delivery = choose_delivery(source, request, device);
     if (!delivery) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "base/pixel_store.hpp"
 #include "render/backlog.hpp"
 #include "render/buffer_pool.hpp"
@@ -20,7 +21,7 @@ inline constexpr std::uint64_t tiny_read_bytes = 64ULL << 10;
 
 /// Pixels in pooled memory, or in the caller's own.
 struct BorrowedPixels final : base::PixelStore {
-    const std::byte* data() override { return block ? block.data() : destination; }
+    STILLFRAME_EACH_FRAME const std::byte* data() override { return block ? block.data() : destination; }
 
     Block block;
     const std::byte* destination = nullptr;

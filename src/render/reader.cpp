@@ -1,5 +1,6 @@
 #include "render/reader.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/access.hpp"
 #include "render/image.hpp"
@@ -15,7 +16,7 @@ using base::make_error;
 /// The pack shader addresses bytes with signed 32-bit numbers.
 constexpr std::uint64_t largest_read_bytes = (2ULL << 30) - (64ULL << 10);
 
-std::uint64_t memory_needed(std::span<const Admission> admissions) {
+STILLFRAME_EACH_FRAME std::uint64_t memory_needed(std::span<const Admission> admissions) {
     std::uint64_t needed = 0;
     for (const Admission& admission : admissions) {
         needed += BufferPool::block_bytes(admission.bytes) * (admission.direct ? 1 : 2);
@@ -34,7 +35,7 @@ Error beyond_cap(std::uint64_t needed, std::uint64_t cap) {
 
 } // namespace
 
-Status Reader::plan(Admission& admission, const ReadRequest& request) {
+STILLFRAME_EACH_FRAME Status Reader::plan(Admission& admission, const ReadRequest& request) {
     const Capabilities& device = resources_.backend->capabilities();
     auto planned = plan_read(admission.source, request, *resources_.backend);
     if (!planned) {
@@ -62,7 +63,7 @@ Status Reader::plan(Admission& admission, const ReadRequest& request) {
     return {};
 }
 
-Status Reader::plan(Admission& admission, const GroupRead& member, const Batch& batch) {
+STILLFRAME_EACH_FRAME Status Reader::plan(Admission& admission, const GroupRead& member, const Batch& batch) {
     if (const auto* still = std::get_if<Still>(&member.source)) {
         auto state = usable_still(*still, resources_.surfaces, &batch, "source");
         if (!state) {
@@ -88,7 +89,7 @@ bool Reader::prefers_direct(const Admission& admission, bool waits_alone) const 
     return resources_.backend->capabilities().unified_memory || admission.bytes <= tiny_read_bytes || waits_alone;
 }
 
-Status Reader::take_scratch(Admission& admission, bool warming) {
+STILLFRAME_EACH_FRAME Status Reader::take_scratch(Admission& admission, bool warming) {
     if (!admission.plan.needs_scratch) {
         return {};
     }
@@ -99,8 +100,8 @@ Status Reader::take_scratch(Admission& admission, bool warming) {
 }
 
 /// Takes all of it or none.
-Status Reader::take_memory(std::span<Admission> admissions, bool warming) {
-    const auto take_all = [&]() -> Status {
+STILLFRAME_EACH_FRAME Status Reader::take_memory(std::span<Admission> admissions, bool warming) {
+    const auto take_all = [&]() STILLFRAME_EACH_FRAME -> Status {
         for (Admission& admission : admissions) {
             auto snapshot = admission.direct ? Block() : resources_.buffers->take(Memory::device, admission.bytes);
             // Pinning CPU memory is slow, and a staged read does not need it until its first slice.
@@ -150,7 +151,7 @@ Status Reader::wait_for_memory(std::span<Admission> admissions) {
     }
 }
 
-Status Reader::admit(const Batch& batch, std::span<Admission> admissions, Overflow overflow) {
+STILLFRAME_EACH_FRAME Status Reader::admit(const Batch& batch, std::span<Admission> admissions, Overflow overflow) {
     const std::uint64_t needed = memory_needed(admissions);
     const std::uint64_t cap = options_.memory_cap;
     if (needed > cap) {
@@ -179,7 +180,7 @@ Status Reader::admit(const Batch& batch, std::span<Admission> admissions, Overfl
     return taken;
 }
 
-Status Reader::record(Batch& batch, const Admission& admission) {
+STILLFRAME_EACH_FRAME Status Reader::record(Batch& batch, const Admission& admission) {
     const ReadPlan& plan = admission.plan;
     const Block& block = admission.direct ? admission.memory : admission.snapshot;
     if (admission.still) {
@@ -213,8 +214,8 @@ Status Reader::record(Batch& batch, const Admission& admission) {
     return status;
 }
 
-Status Reader::read(Batch& batch, std::span<GroupRead> group, std::uint64_t stream, Stamp stamp,
-                    const std::weak_ptr<Context>& context) {
+STILLFRAME_EACH_FRAME Status Reader::read(Batch& batch, std::span<GroupRead> group, std::uint64_t stream, Stamp stamp,
+                                          const std::weak_ptr<Context>& context) {
     // Taken out of the batch, since a callback that fires during a wait may read through the same Work.
     std::vector<Admission> admissions = std::move(batch.admissions);
     admissions.resize(group.size());

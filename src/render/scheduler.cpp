@@ -1,5 +1,6 @@
 #include "render/scheduler.hpp"
 
+#include "base/hot_code.hpp"
 #include "render/access.hpp"
 
 #include <algorithm>
@@ -69,7 +70,7 @@ void Scheduler::refill_budget() {
     budget_.refill();
 }
 
-void Scheduler::list(const SharedRead& read) {
+STILLFRAME_EACH_FRAME void Scheduler::list(const SharedRead& read) {
     listed_.push_back(read);
     listed_count_ = listed_.size();
 }
@@ -80,7 +81,7 @@ void Scheduler::spend(std::uint64_t bytes) {
     counters_.peak_frame_bytes = std::max(counters_.peak_frame_bytes, budget_.spent());
 }
 
-void Scheduler::submitted(Batch& batch) {
+STILLFRAME_EACH_FRAME void Scheduler::submitted(Batch& batch) {
     const std::lock_guard lock(mutex_);
     budget_.release(batch.direct_bytes);
     spend(batch.direct_bytes);
@@ -102,7 +103,7 @@ void Scheduler::thrown_away(Batch& batch) {
     }
 }
 
-void Scheduler::finished(Batch& batch, const Status& failure) {
+STILLFRAME_EACH_FRAME void Scheduler::finished(Batch& batch, const Status& failure) {
     const std::lock_guard lock(mutex_);
     for (const SharedRead& read : batch.reads) {
         read->batch = nullptr;
@@ -110,14 +111,14 @@ void Scheduler::finished(Batch& batch, const Status& failure) {
     }
 }
 
-void Scheduler::finished(std::span<const Slice> slices, const Status& failure) {
+STILLFRAME_EACH_FRAME void Scheduler::finished(std::span<const Slice> slices, const Status& failure) {
     const std::lock_guard lock(mutex_);
     for (const Slice& slice : slices) {
         end_use(slice.read, slice.range.bytes, failure);
     }
 }
 
-void Scheduler::cut_slices(std::vector<Slice>& slices, const Batch* follows, bool ignore_budget) {
+STILLFRAME_EACH_FRAME void Scheduler::cut_slices(std::vector<Slice>& slices, const Batch* follows, bool ignore_budget) {
     const std::lock_guard lock(mutex_);
     shares_.clear();
     for (std::size_t age = 0; age < listed_.size(); ++age) {
@@ -151,7 +152,7 @@ void Scheduler::cut_slices(std::vector<Slice>& slices, const Batch* follows, boo
 }
 
 /// The oldest read gets half, so that it cannot starve. The rest goes to those with the least to go.
-void Scheduler::share_budget(std::uint64_t available) {
+STILLFRAME_EACH_FRAME void Scheduler::share_budget(std::uint64_t available) {
     const auto grant = [&](Share& share, std::uint64_t most) {
         const std::uint64_t wanted = share.remaining - share.granted;
         const std::uint64_t bytes = wanted <= most ? wanted : most / buffer_alignment * buffer_alignment;
@@ -167,7 +168,7 @@ void Scheduler::share_budget(std::uint64_t available) {
     }
 }
 
-void Scheduler::end_use(const SharedRead& read, std::uint64_t arrived, const Status& failure) {
+STILLFRAME_EACH_FRAME void Scheduler::end_use(const SharedRead& read, std::uint64_t arrived, const Status& failure) {
     --read->uses;
     if (!failure) {
         fail(*read, failure.error());
@@ -180,7 +181,7 @@ void Scheduler::end_use(const SharedRead& read, std::uint64_t arrived, const Sta
     release_if_unused(*read);
 }
 
-void Scheduler::hand_over(const SharedRead& read) {
+STILLFRAME_EACH_FRAME void Scheduler::hand_over(const SharedRead& read) {
     read->snapshot = {};
     if (read->memory.buffer().maps_slowly() && read->bytes > tiny_read_bytes) {
         finish_on_worker(read, false);
@@ -210,7 +211,7 @@ void Scheduler::finish_on_worker(const SharedRead& read, bool is_mapped) {
     });
 }
 
-void Scheduler::complete(const SharedRead& read) {
+STILLFRAME_EACH_FRAME void Scheduler::complete(const SharedRead& read) {
     auto store = borrows_.make();
     store->layout = read->layout;
     store->stamp = read->stamp;
@@ -236,7 +237,7 @@ void Scheduler::complete(const SharedRead& read) {
     }
 }
 
-void Scheduler::end(ReadState& read, Outcome outcome, const Error& error) {
+STILLFRAME_EACH_FRAME void Scheduler::end(ReadState& read, Outcome outcome, const Error& error) {
     if (read.has_ended()) {
         return;
     }
@@ -307,7 +308,7 @@ void Scheduler::fail_all(const Error& cause) {
     }
 }
 
-void Scheduler::take_due(std::vector<SharedRead>& due) {
+STILLFRAME_EACH_FRAME_FLAT void Scheduler::take_due(std::vector<SharedRead>& due) {
     const std::lock_guard lock(mutex_);
     held_streams_.clear();
     std::erase_if(listed_, [&](const SharedRead& read) {

@@ -1,5 +1,6 @@
 #include "render/surface_pool.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "render/image.hpp"
 
@@ -26,7 +27,7 @@ bool same_shape(const SurfaceRequest& first, const SurfaceRequest& second) {
 } // namespace
 
 template <class GroupTest, class SurfaceTest>
-void SurfacePool::free_idle_if(GroupTest is_searched, SurfaceTest is_unwanted) {
+STILLFRAME_EACH_FRAME void SurfacePool::free_idle_if(GroupTest is_searched, SurfaceTest is_unwanted) {
     std::erase_if(groups_, [&](const std::shared_ptr<SurfaceGroup>& group) {
         PooledSurface* next = is_searched(*group) ? group->idle.exchange(nullptr) : nullptr;
         while (next != nullptr) {
@@ -179,7 +180,7 @@ void SurfacePool::note_use(const SurfaceRequest& request) {
     retire_other_sizes(request);
 }
 
-void SurfacePool::sweep() {
+STILLFRAME_EACH_FRAME void SurfacePool::sweep() {
     // Called on the frame path, where waiting for another thread's allocation is not worth it.
     if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
         free_outdated();

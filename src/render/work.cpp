@@ -1,3 +1,4 @@
+#include "base/hot_code.hpp"
 #include "render/access.hpp"
 #include "render/context.hpp"
 #include "render/image.hpp"
@@ -23,7 +24,7 @@ Result<render::Image> adopt(render::Context& context, ImageRef image, const char
 } // namespace
 
 template <class Operation>
-auto Work::with_batch(Operation operation) {
+STILLFRAME_EACH_FRAME auto Work::with_batch(Operation operation) {
     using AnyResult = decltype(operation(*batch_));
     if (!context_) {
         return AnyResult(work_is_over());
@@ -44,7 +45,7 @@ Work::Work(Work&& other) noexcept
     : context_(std::move(other.context_)), batch_(std::exchange(other.batch_, nullptr)), commands_(other.commands_),
       frame_(other.frame_), seconds_(other.seconds_) {}
 
-Work& Work::operator=(Work&& other) noexcept {
+STILLFRAME_EACH_FRAME Work& Work::operator=(Work&& other) noexcept {
     Work previous(std::move(other));
     std::swap(context_, previous.context_);
     std::swap(batch_, previous.batch_);
@@ -54,7 +55,7 @@ Work& Work::operator=(Work&& other) noexcept {
     return *this;
 }
 
-Work::~Work() {
+STILLFRAME_EACH_FRAME Work::~Work() {
     if (batch_ != nullptr && !context_->closed()) {
         context_->pump().thrown_away(*batch_);
     }
@@ -103,14 +104,14 @@ Result<Still> Work::upload(const PixelView& pixels) {
     return with_batch([&](Batch& batch) { return context_->compositor().upload(batch, pixels); });
 }
 
-Status Work::read_all(std::span<GroupRead> group, std::uint64_t stream) {
+STILLFRAME_EACH_FRAME Status Work::read_all(std::span<GroupRead> group, std::uint64_t stream) {
     return with_batch([&](Batch& batch) {
         const Stamp stamp{frame_, seconds_ ? *seconds_ : context_->seconds()};
         return context_->reader().read(batch, group, stream, stamp, context_);
     });
 }
 
-Result<Read> Work::read(const Source& source, ReadRequest request) {
+STILLFRAME_EACH_FRAME Result<Read> Work::read(const Source& source, ReadRequest request) {
     GroupRead only{source, std::move(request)};
     const Status status = read_all({&only, 1}, 0);
     return status ? Result<Read>(std::move(only.read)) : status.error();
@@ -120,7 +121,7 @@ Status Work::read(std::span<GroupRead> group) {
     return group.empty() ? Status() : read_all(group, group_stream);
 }
 
-Status Work::finish(void* queue) {
+STILLFRAME_EACH_FRAME Status Work::finish(void* queue) {
     if (!context_) {
         return work_is_over();
     }
@@ -135,7 +136,7 @@ Status Work::finish(void* queue) {
     return context->report(context->pump().submitted(batch, queue, frame_));
 }
 
-void render::Access::begin(Work& work, const Gpu& gpu, void* commands, const Frame& frame) {
+STILLFRAME_EACH_FRAME void render::Access::begin(Work& work, const Gpu& gpu, void* commands, const Frame& frame) {
     if (gpu.context_) {
         work.context_ = gpu.context_;
         work.commands_ = commands;

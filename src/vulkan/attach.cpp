@@ -1,3 +1,4 @@
+#include "base/hot_code.hpp"
 #include "render/access.hpp"
 #include "vulkan/backend.hpp"
 #include "vulkan/storage.hpp"
@@ -12,7 +13,7 @@ Result<Gpu> attach(const Host& host, const GpuOptions& options) {
     return status ? Result<Gpu>(std::move(gpu)) : status.error();
 }
 
-Work Gpu::record(VkCommandBuffer commands, const Frame& frame) {
+STILLFRAME_EACH_FRAME Work Gpu::record(VkCommandBuffer commands, const Frame& frame) {
     Work work;
     render::Access::begin(work, *this, commands, frame);
     return work;

@@ -1,5 +1,6 @@
 #include "vulkan/backend.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 #include "vulkan/download.hpp"
 #include "vulkan/formats.hpp"
@@ -90,12 +91,13 @@ Status Backend::open(const Host& host) {
     return programs_.create();
 }
 
-render::FormatSupport Backend::support(Format format) const {
+STILLFRAME_EACH_FRAME render::FormatSupport Backend::support(Format format) const {
     const auto index = static_cast<std::size_t>(format);
     return index < support_.size() ? support_[index] : render::FormatSupport{};
 }
 
-Result<render::Image> Backend::adopt(const void* description, const char* argument, render::Purpose purpose) const {
+STILLFRAME_EACH_FRAME Result<render::Image> Backend::adopt(const void* description, const char* argument,
+                                                           render::Purpose purpose) const {
     const auto& image = *static_cast<const Image*>(description);
     if (const Status valid = validate_description(image, argument, purpose == render::Purpose::record); !valid) {
         return valid.error();

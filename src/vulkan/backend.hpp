@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "vulkan/programs.hpp"
 
 #include <array>
@@ -10,7 +11,7 @@ class Backend final : public render::Backend {
 public:
     Status open(const Host& host);
 
-    const render::Capabilities& capabilities() const override { return capabilities_; }
+    STILLFRAME_EACH_FRAME const render::Capabilities& capabilities() const override { return capabilities_; }
     render::FormatSupport support(Format format) const override;
     Result<render::Image> adopt(const void* description, const char* argument, render::Purpose purpose) const override;
 

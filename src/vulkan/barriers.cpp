@@ -1,12 +1,13 @@
 #include "vulkan/barriers.hpp"
 
+#include "base/hot_code.hpp"
 #include "vulkan/formats.hpp"
 
 #include <utility>
 
 namespace stillframe::vulkan {
 
-void Barriers::add(const render::Image& image, const ImageUse& use) {
+STILLFRAME_EACH_FRAME void Barriers::add(const render::Image& image, const ImageUse& use) {
     const bool writes = (use.access & (VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)) != 0;
     const Image& description = description_of(image);
     if (image.host != nullptr || use.layout != description.layout) {
@@ -21,7 +22,7 @@ void Barriers::add_overwritten(const Surface& surface, const ImageUse& use) {
     add(surface.description(), VK_IMAGE_LAYOUT_UNDEFINED, use);
 }
 
-void Barriers::add(const Image& image, VkImageLayout current, const ImageUse& use) {
+STILLFRAME_EACH_FRAME void Barriers::add(const Image& image, VkImageLayout current, const ImageUse& use) {
     owner_stages_ |= image.stages != 0 ? image.stages : VkPipelineStageFlags{VK_PIPELINE_STAGE_ALL_COMMANDS_BIT};
     our_stages_ |= use.stages;
     for (std::uint32_t i = 0; i < count_; ++i) {
@@ -58,7 +59,7 @@ void Barriers::before(const Device& device, VkCommandBuffer commands) const {
     }
 }
 
-void Barriers::after(const Device& device, VkCommandBuffer commands) {
+STILLFRAME_EACH_FRAME void Barriers::after(const Device& device, VkCommandBuffer commands) {
     for (std::uint32_t i = 0; i < count_; ++i) {
         VkImageMemoryBarrier& barrier = images_[i];
         std::swap(barrier.srcAccessMask, barrier.dstAccessMask);

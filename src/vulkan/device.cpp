@@ -1,5 +1,6 @@
 #include "vulkan/device.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 
 #include <vector>
@@ -134,7 +135,7 @@ VkResult Device::with_queue(VkQueue queue, Call call) const {
     return result;
 }
 
-Status Device::submit(VkQueue queue, VkCommandBuffer commands, VkFence fence) const {
+STILLFRAME_EACH_FRAME Status Device::submit(VkQueue queue, VkCommandBuffer commands, VkFence fence) const {
     const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                             .commandBufferCount = commands != VK_NULL_HANDLE ? 1U : 0U,
                             .pCommandBuffers = &commands};

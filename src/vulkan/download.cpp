@@ -1,5 +1,6 @@
 #include "vulkan/download.hpp"
 
+#include "base/hot_code.hpp"
 #include "vulkan/storage.hpp"
 
 namespace stillframe::vulkan {
@@ -19,7 +20,8 @@ Status Download::create() {
     return status ? fence_.create() : status;
 }
 
-Status Download::add(render::Buffer& source, render::Range range, render::Buffer& destination, std::uint64_t offset) {
+STILLFRAME_EACH_FRAME Status Download::add(render::Buffer& source, render::Range range, render::Buffer& destination,
+                                           std::uint64_t offset) {
     if (!begun_) {
         const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -37,7 +39,7 @@ Status Download::add(render::Buffer& source, render::Range range, render::Buffer
     return {};
 }
 
-Status Download::submit(void* queue) {
+STILLFRAME_EACH_FRAME Status Download::submit(void* queue) {
     const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                   .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                   .dstAccessMask = VK_ACCESS_HOST_READ_BIT};

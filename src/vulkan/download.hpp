@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "vulkan/fence.hpp"
 
 namespace stillframe::vulkan {
@@ -12,7 +13,7 @@ public:
 
     Status add(render::Buffer& source, render::Range range, render::Buffer& destination, std::uint64_t offset) override;
     Status submit(void* queue) override;
-    Result<bool> test() override { return fence_.test(); }
+    STILLFRAME_EACH_FRAME Result<bool> test() override { return fence_.test(); }
     void reset() override { begun_ = false; }
 
 private:

@@ -1,5 +1,7 @@
 #include "vulkan/fence.hpp"
 
+#include "base/hot_code.hpp"
+
 namespace stillframe::vulkan {
 namespace {
 
@@ -18,14 +20,14 @@ Status Fence::create() {
     return STILLFRAME_CREATE(device_, Fence, fence_, info);
 }
 
-Status Fence::submit(VkQueue queue, VkCommandBuffer commands) {
+STILLFRAME_EACH_FRAME Status Fence::submit(VkQueue queue, VkCommandBuffer commands) {
     Status status = status_of(device_.vkResetFences(device_.host.device, 1, fence_.address()), "vkResetFences");
     status = status ? device_.submit(queue, commands, fence_.get()) : status;
     pending_ = status.ok();
     return status;
 }
 
-Result<bool> Fence::test() {
+STILLFRAME_EACH_FRAME Result<bool> Fence::test() {
     const VkResult result = device_.vkGetFenceStatus(device_.host.device, fence_.get());
     failures_in_a_row_ = result < VK_SUCCESS ? failures_in_a_row_ + 1 : 0;
     // Memory may be short for a moment. But with no way to tell when work has finished, waiting for it would never end.

@@ -1,5 +1,6 @@
 #include "vulkan/functions.hpp"
 
+#include "base/hot_code.hpp"
 #include "base/text.hpp"
 
 #include <type_traits>
@@ -27,7 +28,7 @@ Status Functions::load(const Host& host) {
     return {};
 }
 
-Status status_of(VkResult result, const char* call) {
+STILLFRAME_EACH_FRAME Status status_of(VkResult result, const char* call) {
     switch (result) {
     case VK_ERROR_DEVICE_LOST: return base::make_error(ErrorCode::device_lost, call, " found the device lost");
     case VK_ERROR_OUT_OF_HOST_MEMORY:

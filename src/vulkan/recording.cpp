@@ -1,5 +1,6 @@
 #include "vulkan/recording.hpp"
 
+#include "base/hot_code.hpp"
 #include "vulkan/barriers.hpp"
 #include "vulkan/formats.hpp"
 
@@ -150,8 +151,9 @@ Status Recording::draw(const render::Draw& draw) {
     return {};
 }
 
-Status Recording::copy_rows(const render::Image& source, render::Aspect aspect, render::Buffer& destination,
-                            std::uint64_t offset, std::uint64_t pitch) {
+STILLFRAME_EACH_FRAME Status Recording::copy_rows(const render::Image& source, render::Aspect aspect,
+                                                  render::Buffer& destination, std::uint64_t offset,
+                                                  std::uint64_t pitch) {
     const Image& from = description_of(source);
     const auto& buffer = static_cast<const Buffer&>(destination);
     // One aspect of a depth-stencil texel is copied alone.
@@ -223,7 +225,7 @@ Status Recording::pack(const render::Image& source, render::Aspect aspect, std::
     return status;
 }
 
-Status Recording::submitted(void* queue) {
+STILLFRAME_EACH_FRAME Status Recording::submitted(void* queue) {
     if (black_state_ == Black::recorded) {
         black_state_ = Black::ready;
     }
@@ -236,7 +238,7 @@ Status Recording::submitted(void* queue) {
     return waited ? fenced : Error(ErrorCode::device_lost, waited.error().message());
 }
 
-void Recording::reset() {
+STILLFRAME_EACH_FRAME void Recording::reset() {
     transients_.reset();
     if (black_state_ == Black::recorded) {
         black_state_ = Black::undefined;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "vulkan/fence.hpp"
 #include "vulkan/transients.hpp"
 
@@ -12,7 +13,7 @@ public:
 
     Status create();
 
-    void begin(void* commands) override { commands_ = static_cast<VkCommandBuffer>(commands); }
+    STILLFRAME_EACH_FRAME void begin(void* commands) override { commands_ = static_cast<VkCommandBuffer>(commands); }
     Status reserve(std::uint32_t operations) override { return transients_.reserve(operations); }
 
     Status snapshot(const render::Image& source, render::Surface& destination) override;
@@ -24,7 +25,7 @@ public:
                 render::Buffer& destination) override;
 
     Status submitted(void* queue) override;
-    Result<bool> test() override { return fence_.test(); }
+    STILLFRAME_EACH_FRAME Result<bool> test() override { return fence_.test(); }
     void reset() override;
 
 private:

@@ -1,6 +1,7 @@
 #include "vulkan/storage.hpp"
 
 #include "base/format.hpp"
+#include "base/hot_code.hpp"
 #include "vulkan/formats.hpp"
 
 #include <algorithm>
@@ -104,7 +105,7 @@ Status Buffer::create(render::Memory memory, std::uint64_t bytes) {
     return status;
 }
 
-Result<std::byte*> Buffer::map(render::Range range) {
+STILLFRAME_EACH_FRAME Result<std::byte*> Buffer::map(render::Range range) {
     if (!allocation_.coherent) {
         const VkDeviceSize atom = device_.properties.limits.nonCoherentAtomSize;
         const VkDeviceSize first = range.offset / atom * atom;

@@ -1,6 +1,7 @@
 // The back end's own images and buffers, each with its memory.
 #pragma once
 
+#include "base/hot_code.hpp"
 #include "vulkan/device.hpp"
 
 namespace stillframe::vulkan {
@@ -44,7 +45,7 @@ public:
 
     Status create(render::Memory memory, std::uint64_t bytes);
     Result<std::byte*> map(render::Range range) override;
-    bool maps_slowly() const override { return !allocation_.coherent; }
+    STILLFRAME_EACH_FRAME bool maps_slowly() const override { return !allocation_.coherent; }
 
     VkBuffer handle() const { return buffer_.get(); }
     bool is_mapped() const { return mapped_ != nullptr; }

@@ -1,5 +1,7 @@
 #include "vulkan/transients.hpp"
 
+#include "base/hot_code.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -25,7 +27,7 @@ Status Transients::reserve(std::uint32_t operations) {
     return status;
 }
 
-void Transients::reset() {
+STILLFRAME_EACH_FRAME void Transients::reset() {
     for (std::size_t pool = 0; pool * sets_per_pool < sets_; ++pool) {
         device_.vkResetDescriptorPool(device_.host.device, descriptor_pools_[pool].get(), 0);
     }
