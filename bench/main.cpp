@@ -7,8 +7,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdio>
 #include <format>
-#include <print>
 
 namespace bench {
 namespace {
@@ -210,7 +210,8 @@ int run(int argc, char** argv) {
     if (arguments.validate) {
         options.on_validation = [&](const std::string& message) {
             if (++messages <= 10) {
-                std::println(stderr, "{}", message);
+                // std::println could throw through the driver.
+                std::fputs((message + '\n').c_str(), stderr);
             }
         };
     }

@@ -117,12 +117,12 @@ TEST_P(DemoInWindow, RefusesASizeBeyondTheDeviceOrAWindow) {
 }
 
 TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
-    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--size", "400x300", "--backend", GetParam()},
+    Process demo({STILLFRAME_PROGRAM, "demo", "--out", "new/film", "--size", "340x220", "--backend", GetParam()},
                  only_with(GetParam(), windowed()));
     const auto said = [&](const char* words) { return demo.err().contains(words); };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
     ASSERT_TRUE(eventually([&] {
-        xdotool({"windowsize", "%1", "333", "401", "sleep", "0.2", "windowsize", "%1", "480", "270", "sleep", "0.2"});
+        xdotool({"windowsize", "%1", "301", "221", "sleep", "0.2", "windowsize", "%1", "360", "210", "sleep", "0.2"});
         return said("Wrote");
     })) << demo.err();
     xdotool({"windowmove", "%1", "0", "0"});
@@ -142,15 +142,15 @@ TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     EXPECT_THAT(exit.err, Not(HasSubstr("headless")));
 
     const std::vector<Picture> frames = check_film("new/film");
-    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{480, 270})));
-    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{333, 401})));
+    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{360, 210})));
+    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{301, 221})));
 
     const Words names = files_in("new/film");
     const auto name =
         std::ranges::find_if(names, [](const std::string& file) { return file.starts_with("screenshot"); });
     ASSERT_NE(name, names.end());
     const Picture screenshot = read_png("new/film/" + *name);
-    EXPECT_EQ(screenshot.size, (stillframe::Size{480, 270}));
+    EXPECT_EQ(screenshot.size, (stillframe::Size{360, 210}));
     EXPECT_FALSE(shows_hud(screenshot));
 }
 
