@@ -18,13 +18,6 @@ add_library(stillframe_c_common OBJECT EXCLUDE_FROM_ALL boundary.cpp drawing.cpp
 stillframe_c_settings(stillframe_c_common)
 target_compile_definitions(stillframe_c_common PRIVATE STILLFRAME_VERSION="${PROJECT_VERSION}" VK_NO_PROTOTYPES)
 
-if(LINUX)
-    include(CheckLinkerFlag)
-    check_linker_flag(CXX "LINKER:--script=${CMAKE_CURRENT_SOURCE_DIR}/frame_layout.ld" STILLFRAME_LINKER_TAKES_LAYOUT)
-    # So that the layout can name a function.
-    target_compile_options(stillframe_c_common PRIVATE -ffunction-sections)
-endif()
-
 # stillframe_c_library(TARGET WITH_MEDIA WITH_AUTHORING) makes the shared library, which exports only the C API.
 function(stillframe_c_library target with_media with_authoring)
     set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
@@ -52,13 +45,20 @@ function(stillframe_c_library target with_media with_authoring)
         target_link_options(${target} PRIVATE "LINKER:--version-script=${here}/exports.map")
         set_target_properties(${target} PROPERTIES LINK_DEPENDS "${here}/exports.map")
     endif()
-    if(STILLFRAME_LINKER_TAKES_LAYOUT)
-        target_link_options(${target} PRIVATE "LINKER:--script=${here}/frame_layout.ld")
-        set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS "${here}/frame_layout.ld")
-    endif()
 endfunction()
 
 stillframe_c_library(stillframe_c ${STILLFRAME_MEDIA} ${STILLFRAME_AUTHORING})
 stillframe_product(stillframe_c c)
 set_target_properties(stillframe_c PROPERTIES OUTPUT_NAME stillframe VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# The layout is for GNU ld alone: gold refuses it, and lld makes a library whose exceptions cannot be caught. So it is
+# left out wherever someone else may have chosen the linker.
+if(PROJECT_IS_TOP_LEVEL AND LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_LINKER_TYPE
+   AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_SHARED_LINKER_FLAGS}" MATCHES "-fuse-ld")
+    set(layout "${CMAKE_CURRENT_SOURCE_DIR}/frame_layout.ld")
+    target_compile_options(stillframe_c_common PRIVATE -ffunction-sections) # So that it can name a function.
+    target_link_options(stillframe_c PRIVATE "LINKER:--script=${layout}")
+    set_property(TARGET stillframe_c APPEND PROPERTY LINK_DEPENDS "${layout}")
+    set_target_properties(stillframe_c PROPERTIES LINKER_TYPE BFD)
+endif()
