@@ -145,8 +145,8 @@ stillframe_preset* stillframe_preset_builtin(const char* name, stillframe_error*
                 return Result<Preset>(preset);
             }
         }
-        refuse(ErrorCode::invalid_argument, "there is no built-in preset '", name, "'; there are ",
-               base::join(all, ", ", [](const auto& named) { return named.first; }));
+        const std::string known = base::join(all, ", ", [](const auto& named) { return named.first; });
+        refuse(ErrorCode::invalid_argument, "there is no built-in preset '", name, "'; there are ", known.c_str());
     });
 }
 

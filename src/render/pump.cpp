@@ -142,8 +142,11 @@ STILLFRAME_EACH_FRAME void Pump::recycle(Batch& batch) {
     batch.direct_bytes = batch.read_memory = 0;
     batch.recorded = batch.open = false;
     const std::lock_guard lock(batches_mutex_);
-    const auto no_roomier = [&](const Batch* other) { return other->reserved_operations <= batch.reserved_operations; };
-    free_batches_.insert(std::find_if(free_batches_.rbegin(), free_batches_.rend(), no_roomier).base(), &batch);
+    auto place = free_batches_.end();
+    while (place != free_batches_.begin() && place[-1]->reserved_operations > batch.reserved_operations) {
+        --place;
+    }
+    free_batches_.insert(place, &batch);
 }
 
 void Pump::add_to_backlog(Batch& batch) {
