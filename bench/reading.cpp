@@ -330,6 +330,20 @@ void fill_small_cap(Row& row, Scene& scene) {
     row.require(counters.reads_refused == 1 && counters.peak_read_memory <= cap, "a small cap was not kept");
 }
 
+/// A pooled buffer becomes resident when it is first written, and the last is otherwise used only if reads pile up.
+void use_every_buffer(LibraryReader& reader) {
+    Api& api = reader.scene().api();
+    for (std::uint64_t frame = 0; frame < most_pending; ++frame) {
+        api.begin();
+        reader.record(frame, true);
+        api.submit();
+        reader.submitted();
+    }
+    host::require(reader.library().gpu().drain());
+    while (reader.next()) {
+    }
+}
+
 void memory(const Bench& bench, Row& row, Size size) {
     Scene scene(bench.api, size);
     // Turning each of 10,000 pictures over would take a software driver minutes.
@@ -349,8 +363,8 @@ void memory(const Bench& bench, Row& row, Size size) {
         host::require(gpu.drain());
     };
 
-    // The pools' pages become resident when they are first written.
     read_and_freeze();
+    use_every_buffer(reader);
     read_and_freeze();
     const sf::Counters before = gpu.counters();
     const double resident_before = resident_mib();
