@@ -122,7 +122,7 @@ TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
     const auto said = [&](const char* words) { return demo.err().contains(words); };
     // Resizing for as long as the film runs is sure to hit the transition, however fast the machine is.
     ASSERT_TRUE(eventually([&] {
-        xdotool({"windowsize", "%1", "301", "221", "sleep", "0.2", "windowsize", "%1", "360", "210", "sleep", "0.2"});
+        xdotool({"windowsize", "%1", "301", "341", "sleep", "0.2", "windowsize", "%1", "360", "210", "sleep", "0.2"});
         return said("Wrote");
     })) << demo.err();
     xdotool({"windowmove", "%1", "0", "0"});
@@ -143,7 +143,7 @@ TEST_P(DemoInWindow, SurvivesResizingInMidTransitionAndThenTakesKeys) {
 
     const std::vector<Picture> frames = check_film("new/film");
     EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{360, 210})));
-    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{301, 221})));
+    EXPECT_THAT(frames, testing::Contains(testing::Field(&Picture::size, stillframe::Size{301, 341})));
 
     const Words names = files_in("new/film");
     const auto name =
